@@ -8,6 +8,7 @@ private_includes = [public_includes, include_directories('.')]
 sources = []
 subdir('core')
 subdir('kernel')
+subdir('linalg')
 subdir('presolve')
 subdir('body')
 subdir('walk')

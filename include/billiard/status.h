@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #define BILLIARD_VERSION_MAJOR 1 /**< Changes when the API or ABI breaks. */
-#define BILLIARD_VERSION_MINOR 0 /**< Changes when something is added. */
+#define BILLIARD_VERSION_MINOR 1 /**< Changes when something is added. */
 #define BILLIARD_VERSION_PATCH 0 /**< Changes with fixes. */
 
 /** @cond */

@@ -1,4 +1,9 @@
-sources += files('body.c', 'frame.c', 'oracle.c', 'pullback.c')
+sources += files(
+  'body.c',
+  'frame.c',
+  'oracle.c',
+  'pullback.c',
+)
 subdir('polytope')
 subdir('basic')
 subdir('implicit')

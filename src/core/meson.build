@@ -1,1 +1,7 @@
-sources += files('error.c', 'hash.c', 'linalg.c', 'lp.c', 'pool.c', 'svd.c', 'threads.c')
+sources += files(
+  'error.c',
+  'hash.c',
+  'lp.c',
+  'pool.c',
+  'threads.c',
+)

@@ -1,4 +1,6 @@
-sources += files('matrix.c')
+sources += files(
+  'matrix.c',
+)
 
 variants = {'portable': []}
 if host_machine.cpu_family() == 'x86_64' and get_option('widest_kernel') != 'portable'

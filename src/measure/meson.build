@@ -1,1 +1,6 @@
-sources += files('budget.c', 'ladder.c', 'mean.c', 'volume.c')
+sources += files(
+  'budget.c',
+  'ladder.c',
+  'mean.c',
+  'volume.c',
+)

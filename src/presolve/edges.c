@@ -2,7 +2,7 @@
  * outside the basis changes along each edge. Steps are long where those rates are small, so rows
  * are exchanged for as long as that lowers their sum of squares. */
 #include "presolve/edges.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "presolve/order.h"
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "presolve/metric.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "presolve/order.h"
 #include <math.h>
 #include <string.h>

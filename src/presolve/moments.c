@@ -2,7 +2,7 @@
  * the offset from the mean. The barrier's logarithms give the first sites, and are already exact
  * for an exponential law on an orthant. */
 #include "presolve/moments.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "presolve/order.h"
 #include "presolve/truncated.h"
 #include <math.h>

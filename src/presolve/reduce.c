@@ -1,5 +1,5 @@
 #include "presolve/reduce.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "presolve/metric.h"
 #include "presolve/order.h"
 #include "presolve/parallel.h"

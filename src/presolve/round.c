@@ -1,5 +1,5 @@
 #include "presolve/round.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "presolve/moments.h"
 #include "presolve/order.h"
 #include "presolve/stretch.h"

@@ -1,6 +1,6 @@
 #include "sampler/spread.h"
 
-#include "core/linalg.h"
+#include "linalg/dense.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "sampler/stage.h"
 
 #include "core/hash.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 
 #include <math.h>
 

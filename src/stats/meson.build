@@ -1,1 +1,8 @@
-sources += files('batches.c', 'diagnose.c', 'rank.c', 'series.c', 'sort.c', 'summary.c')
+sources += files(
+  'batches.c',
+  'diagnose.c',
+  'rank.c',
+  'series.c',
+  'sort.c',
+  'summary.c',
+)

@@ -1,7 +1,7 @@
 /* The combinators on awkward parts. */
 #include "body/basic/quadric.h"
 #include "body/combine/shapes.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "makers.h"
 #include <gsl/gsl_randist.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "body/body.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "rays.h"
 #include <math.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "body/basic/basic.h"
 #include "body/basic/quadric.h"
 #include "core/hash.h"
-#include "core/linalg.h"
-#include "core/svd.h"
+#include "linalg/dense.h"
+#include "linalg/svd.h"
 #include <billiard/shapes.h>
 #include <math.h>
 

@@ -5,7 +5,7 @@
 #include "body/combine/parts.h"
 #include "body/combine/shapes.h"
 #include "core/hash.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include <billiard/combine.h>
 #include <fenv.h>
 #include <math.h>

@@ -3,7 +3,7 @@
  * the whole ball, a thin cap, and a polytope that the ball hardly reaches. */
 #include "body/combine/cap.h"
 #include "body/basic/basic.h"
-#include "core/svd.h"
+#include "linalg/svd.h"
 #include "presolve/moments.h"
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "body/combine/chart.h"
 #include "body/combine/parts.h"
 #include "body/polytope/polytope.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "body/combine/parts.h"
 #include "core/hash.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "body/implicit/cloud.h"
 
 #include "body/implicit/span.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include <math.h>
 #include <string.h>
 

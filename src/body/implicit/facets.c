@@ -1,6 +1,6 @@
 /* Listing the facets of a hull or a zonotope, where a bound on their number says that it pays. */
 #include "body/implicit/cloud.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include <billiard/polytope.h>
 #include <libqhull_r/qhull_ra.h>
 

@@ -1,6 +1,6 @@
 #include "body/implicit/logdet.h"
 
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include <math.h>
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "body/implicit/logdet.h"
 #include "body/implicit/span.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,1 +1,8 @@
-sources += files('builtin.c', 'constraints.c', 'names.c', 'oracles.c', 'polytope.c', 'walls.c')
+sources += files(
+  'builtin.c',
+  'constraints.c',
+  'names.c',
+  'oracles.c',
+  'polytope.c',
+  'walls.c',
+)

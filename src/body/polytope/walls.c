@@ -1,5 +1,5 @@
 #include "body/polytope/walls.h"
-#include "core/linalg.h"
+#include "linalg/dense.h"
 #include "presolve/order.h"
 #include <float.h>
 #include <math.h>

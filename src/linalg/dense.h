@@ -1,7 +1,7 @@
 /* Dense linear algebra for preparation, on row-major matrices with `stride` doubles between rows.
  * Its bits follow the BLAS and its threads, so nothing that walks may call it. */
-#ifndef BL_CORE_LINALG_H
-#define BL_CORE_LINALG_H
+#ifndef BL_LINALG_DENSE_H
+#define BL_LINALG_DENSE_H
 
 #include "core/error.h"
 

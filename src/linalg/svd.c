@@ -1,4 +1,4 @@
-#include "core/svd.h"
+#include "linalg/svd.h"
 #include "core/pool.h"
 
 void dgesdd_(const char *job, const int *m, const int *n, double *a, const int *lda, double *s,

@@ -1,6 +1,6 @@
 /* Calls the Fortran symbols, which a host's own CBLAS cannot capture. Fortran sees each row-major
  * matrix as its transpose. */
-#include "core/linalg.h"
+#include "linalg/dense.h"
 
 #include "core/pool.h"
 

@@ -1,6 +1,6 @@
 /* Principal axes. Like all that calls LAPACK, for preparation only. */
-#ifndef BL_CORE_SVD_H
-#define BL_CORE_SVD_H
+#ifndef BL_LINALG_SVD_H
+#define BL_LINALG_SVD_H
 
 #include "core/error.h"
 

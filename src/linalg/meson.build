@@ -1,0 +1,4 @@
+sources += files(
+  'dense.c',
+  'svd.c',
+)
