@@ -1,8 +1,8 @@
 #include "core/threads.h"
 
+#include "core/guard.h"
 #include "core/pool.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -25,8 +25,7 @@ static void *work(void *argument)
 {
     worker *self = argument;
     queue *tasks = self->tasks;
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     self->failed_task = SIZE_MAX;
     for (size_t task; (task = atomic_fetch_add(&tasks->next, 1)) < tasks->count;) {
         billiard_status status = tasks->run(tasks->data, task, self->number, &self->error);
@@ -36,7 +35,6 @@ static void *work(void *argument)
             atomic_store(&tasks->next, tasks->count);
         }
     }
-    fesetenv(&host);
     return NULL;
 }
 

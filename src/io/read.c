@@ -1,10 +1,10 @@
 /* From a path to a body. */
+#include "core/guard.h"
 #include "io/array.h"
 #include "io/formats.h"
 #include "io/text.h"
 #include <billiard/shapes.h>
 #include <errno.h>
-#include <fenv.h>
 #include <locale.h>
 #include <string.h>
 #include <zlib.h>
@@ -98,11 +98,8 @@ static billiard_status describe_in_isolation(bl_pool *pool, const char *path,
         return BL_NO_MEMORY(error);
     }
     locale_t host_locale = uselocale(plain);
-    fenv_t host_environment;
-    (void)feholdexcept(&host_environment);
-    (void)fesetround(FE_TONEAREST);
+    BL_GUARD_FLOATING_POINT;
     billiard_status status = describe(pool, path, description, error);
-    (void)fesetenv(&host_environment);
     (void)uselocale(host_locale);
     freelocale(plain);
     return status;

@@ -1,10 +1,10 @@
 /* Means over a sampler's draws: of a user's function, and of the indicator of each face. */
 #include "measure/budget.h"
 
+#include "core/guard.h"
 #include "core/hash.h"
 #include "sampler/sampler.h"
 
-#include <fenv.h>
 #include <math.h>
 
 /* The standard errors come from the scatter of this many independent chains. */
@@ -125,10 +125,8 @@ static billiard_status sample_and_average(averager *self, const billiard_body *b
     /* Not the draws that a sampler with this seed would give. */
     ours.options.seed = bl_hash_word(BL_MEASURING, ours.options.seed);
     BL_TRY(billiard_sampler_new(&self->sampler, body, domain, &ours.options, error));
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     billiard_status status = average(self, standard_error, error);
-    fesetenv(&host);
     billiard_sampler_free(self->sampler);
     bl_pool_free(&self->pool);
     return status;

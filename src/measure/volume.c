@@ -1,8 +1,8 @@
 #include "measure/volume.h"
 
+#include "core/guard.h"
 #include "measure/ladder.h"
 
-#include <fenv.h>
 #include <math.h>
 
 /* Stopping on the variance of a few draws biases the result, so a rung starts with more where they
@@ -137,15 +137,13 @@ billiard_status bl_estimate_measures(const billiard_body *body, bool known_volum
                                      double standard_error, const billiard_options *options,
                                      billiard_measures *measures, billiard_error *error)
 {
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     bl_pilot pilot;
     billiard_status status = bl_pilot_init(&pilot, body, options, error);
     if (status == BILLIARD_OK) {
         status = climb(&pilot, known_volume, standard_error, measures, error);
     }
     bl_pilot_free(&pilot);
-    fesetenv(&host);
     return status;
 }
 

@@ -1,4 +1,5 @@
 #include "presolve/balance.h"
+#include "core/numbers.h"
 #include "presolve/order.h"
 #include <math.h>
 #include <string.h>
@@ -27,7 +28,7 @@ static void match_variables(const network *net, const bl_matrix *columns, double
     const bl_matrix *normals = &net->slabs->normals;
     size_t d = normals->columns;
     for (size_t k = 0; k < d; k++) {
-        net->work[k] = sin((double)(k * k + 1));
+        net->work[k] = bl_test_entry(k);
     }
     bl_project(normals, net->work, keys);
     for (size_t j = 0; j < columns->rows; j++) {

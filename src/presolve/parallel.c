@@ -1,4 +1,5 @@
 #include "presolve/parallel.h"
+#include "core/numbers.h"
 #include "presolve/order.h"
 #include <math.h>
 
@@ -15,7 +16,7 @@ static void make_keys(const bl_matrix *normals, double *sizes, double *weights, 
     }
     for (size_t j = 0; j < normals->columns; j++) {
         sizes[j] = 1 / bl_larger(sizes[j], 0x1p-1000);
-        weights[j] = sizes[j] * (1.5 + 0.5 * sin((double)(j * j)));
+        weights[j] = sizes[j] * (1.5 + 0.5 * bl_test_entry(j));
     }
     for (size_t i = 0; i < normals->rows; i++) {
         const double *row = bl_row(normals, i);

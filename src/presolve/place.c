@@ -1,3 +1,4 @@
+#include "core/numbers.h"
 #include "presolve/balance.h"
 #include "presolve/metric.h"
 #include "presolve/prepare.h"
@@ -7,8 +8,7 @@
 #include <string.h>
 
 #define EQUATION_ERROR 1e-10 /* Of the size of its terms: the most that the frame may miss. */
-#define ROUNDING (16 * DBL_EPSILON) /* Of the size of a row's terms. */
-#define NEGLIGIBLE 1e-11            /* A cut of this depth, in the rounded body, is no facet. */
+#define NEGLIGIBLE 1e-11     /* A cut of this depth, in the rounded body, is no facet. */
 
 typedef struct placing {
     const bl_rows *rows;
@@ -75,7 +75,7 @@ static bool place_slab(const placing *p, const size_t sides[2], size_t i, double
             length = map_side(p, sides[k], k == 0 ? bl_row(&slabs->normals, i) : p->image);
         }
         double slack = slack_at_origin(p, sides[k]);
-        double noise = ROUNDING * bl_row_size(p->rows, sides[k] / 2, p->prepared);
+        double noise = 4 * BL_ROUNDING * bl_row_size(p->rows, sides[k] / 2, p->prepared);
         if (!(slack > noise && length > noise)) {
             return false;
         }

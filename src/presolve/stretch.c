@@ -1,4 +1,5 @@
 #include "presolve/stretch.h"
+#include "core/numbers.h"
 #include "presolve/order.h"
 #include <math.h>
 
@@ -17,7 +18,7 @@ double bl_largest_stretch(bl_pool *pool, const bl_matrix *a)
     }
     double *right = left + a->rows;
     for (size_t i = 0; i < a->rows; i++) {
-        left[i] = sin((double)(i * i + 1));
+        left[i] = bl_test_entry(i);
     }
     double stretch = 0;
     for (int power = 0; power < MOST_POWERS; power++) {

@@ -1,5 +1,6 @@
 /* The diagnosis of summaries: each variable and its centred square, then the verdict. */
 #include "core/error.h"
+#include "core/guard.h"
 #include "core/pool.h"
 #include "stats/batches.h"
 #include "stats/layout.h"
@@ -7,7 +8,6 @@
 
 #include <billiard/body.h>
 #include <billiard/sampler.h>
-#include <fenv.h>
 #include <float.h>
 #include <math.h>
 
@@ -184,8 +184,7 @@ billiard_status billiard_summaries_diagnose(size_t variables, size_t chains,
     if (sums == NULL) {
         return BL_NO_MEMORY(error);
     }
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     diagnosis d = {
         .summaries = summaries,
         .variables = variables,
@@ -201,7 +200,6 @@ billiard_status billiard_summaries_diagnose(size_t variables, size_t chains,
     };
     *diagnostics = (billiard_diagnostics){.draws = length * chains};
     judge(&d, diagnostics, ess, rhat);
-    fesetenv(&host);
     bl_pool_free(&pool);
     return BILLIARD_OK;
 }

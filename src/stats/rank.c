@@ -1,10 +1,10 @@
 /* The rank-normalised statistics of an array, with one sort for each variable. */
 #include "core/error.h"
+#include "core/guard.h"
 #include "stats/series.h"
 #include "stats/sort.h"
 
 #include <billiard/diagnostics.h>
-#include <fenv.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
@@ -166,9 +166,7 @@ billiard_status billiard_rank_diagnose(size_t variables, size_t chains, size_t c
         }
         return BILLIARD_OK;
     }
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     bool allocated = diagnose_all(variables, chains, count / chains, draws, statistics);
-    fesetenv(&host);
     return allocated ? BILLIARD_OK : BL_NO_MEMORY(error);
 }
