@@ -52,6 +52,13 @@ typedef struct billiard_info {
 BILLIARD_API billiard_status billiard_body_read(billiard_body **body, const char *path,
                                                 billiard_error *error);
 
+/**
+ * Gives a sentence on something that billiard_body_read() changed or forgave, such as a slack
+ * variable that it folded into its row. Notes count from 0, and the result is NULL after the last.
+ * The body owns the string.
+ */
+BILLIARD_API const char *billiard_body_note(const billiard_body *body, size_t note);
+
 /** Gives up the handle. The body lasts until whatever was made from it is freed too. */
 BILLIARD_API void billiard_body_free(billiard_body *body);
 

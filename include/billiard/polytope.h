@@ -15,22 +15,34 @@
 BILLIARD_BEGIN
 
 /**
+ * The linear function `coefficients . x + constant` that a model asks to make least or greatest. A
+ * body only carries it for the caller: it changes neither the body nor its draws.
+ */
+typedef struct billiard_objective {
+    const double *coefficients; /**< One number for each variable. */
+    double constant;            /**< Added to the sum. */
+    bool maximise;              /**< Whether greater values are better. */
+    uint64_t reserved[4];       /**< Room to grow; set it to zero. */
+} billiard_objective;
+
+/**
  * The set `row_lower <= A x <= row_upper`, `lower <= x <= upper`. Equal sides make an equation. A
  * side that is infinite, or 1e30 or more in size, is absent, as are all those of a NULL array.
  */
 typedef struct billiard_polytope {
-    size_t size;                       /**< `sizeof(billiard_polytope)`. */
-    size_t variables;                  /**< Columns of A. */
-    size_t rows;                       /**< Rows of A; may be 0. */
-    const double *values;              /**< A: dense, or its non-zeros row by row. */
-    const size_t *starts;              /**< If sparse: `rows + 1` offsets into `values`. */
-    const size_t *columns;             /**< If sparse: each value's column; repeats add up. */
-    const double *row_lower;           /**< `rows` numbers, or NULL. */
-    const double *row_upper;           /**< `rows` numbers, or NULL. */
-    const double *lower;               /**< `variables` numbers, or NULL. */
-    const double *upper;               /**< `variables` numbers, or NULL. */
-    const char *const *variable_names; /**< `variables` strings, or NULL. */
-    const char *const *row_names;      /**< `rows` strings, or NULL. */
+    size_t size;                         /**< `sizeof(billiard_polytope)`. */
+    size_t variables;                    /**< Columns of A. */
+    size_t rows;                         /**< Rows of A; may be 0. */
+    const double *values;                /**< A: dense, or its non-zeros row by row. */
+    const size_t *starts;                /**< If sparse: `rows + 1` offsets into `values`. */
+    const size_t *columns;               /**< If sparse: each value's column; repeats add up. */
+    const double *row_lower;             /**< `rows` numbers, or NULL. */
+    const double *row_upper;             /**< `rows` numbers, or NULL. */
+    const double *lower;                 /**< `variables` numbers, or NULL. */
+    const double *upper;                 /**< `variables` numbers, or NULL. */
+    const char *const *variable_names;   /**< `variables` strings, or NULL. */
+    const char *const *row_names;        /**< `rows` strings, or NULL. */
+    const billiard_objective *objective; /**< The model's objective, or NULL. */
 } billiard_polytope;
 
 /** The polytope `a x <= b`, with `a` dense, `rows` by `variables`. */
@@ -51,6 +63,15 @@ BILLIARD_API billiard_status billiard_body_constraints(billiard_body **body,
 BILLIARD_API billiard_status billiard_body_derive(billiard_body **body, const billiard_body *base,
                                                   const billiard_polytope *changes,
                                                   billiard_error *error);
+
+/**
+ * Gives the objective that came with the body's file or billiard_polytope, or with the base that it
+ * was derived from. The body owns the coefficients. Fails with BILLIARD_ERROR_UNSUPPORTED, and says
+ * why, unless there is exactly one objective, which is linear and has a known sense.
+ */
+BILLIARD_API billiard_status billiard_body_objective(const billiard_body *body,
+                                                     billiard_objective *objective,
+                                                     billiard_error *error);
 
 /** The box `lower <= x <= upper`. Facets 2j and 2j + 1 are the two ends of variable j. */
 BILLIARD_API billiard_status billiard_body_box(billiard_body **body, size_t variables,

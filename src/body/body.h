@@ -3,6 +3,7 @@
 #define BL_BODY_BODY_H
 
 #include "body/frame.h"
+#include "body/remarks.h"
 #include "body/shape.h"
 #include "presolve/slabs.h"
 #include <billiard/body.h>
@@ -35,6 +36,7 @@ struct billiard_body {
     uint64_t fingerprint;        /* Of the user's description alone; stored in checkpoints. */
     const char **variable_names; /* bl_body_finish() supplies "x1"... if NULL. */
     const struct bl_polytope *polytope; /* The user's rows, if that is all there is to the body. */
+    bl_remarks remarks;
 };
 
 /* A zeroed body with one reference, to be filled in from its pool; NULL if out of memory. */

@@ -3,6 +3,7 @@ sources += files(
   'frame.c',
   'oracle.c',
   'pullback.c',
+  'remarks.c',
 )
 subdir('polytope')
 subdir('basic')

@@ -65,6 +65,11 @@ static billiard_status check(const billiard_polytope *p, size_t earlier_rows, si
     BL_TRY(check_sides("row_upper", p->row_upper, p->rows, error));
     BL_TRY(check_sides("lower", p->lower, p->variables, error));
     BL_TRY(check_sides("upper", p->upper, p->variables, error));
+    if (p->objective != NULL) {
+        BL_TRY(bl_check_finite("objective.coefficients", p->objective->coefficients, p->variables,
+                               error));
+        BL_TRY(bl_check_finite("objective.constant", &p->objective->constant, 1, error));
+    }
     for (size_t j = 0; j < p->variables && p->variable_names != NULL; j++) {
         BL_REQUIRE(p->variable_names[j] != NULL, error, "variable_names[%zu] is NULL", j);
     }
@@ -192,6 +197,11 @@ static billiard_status construct(billiard_body **body, const billiard_body *base
         bool inherits = base != NULL && p->variable_names == NULL;
         status = bl_body_from_rows(body, &polytope,
                                    inherits ? base->variable_names : p->variable_names, error);
+    }
+    if (status == BILLIARD_OK) {
+        bl_remarks remarks = base != NULL ? base->remarks : (bl_remarks){0};
+        remarks.objective = p->objective != NULL ? *p->objective : remarks.objective;
+        status = bl_attach_remarks(body, &remarks, error);
     }
     bl_pool_free(&work);
     fesetenv(&host);
