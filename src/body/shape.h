@@ -3,6 +3,7 @@
 #define BL_BODY_SHAPE_H
 
 #include "kernel/matrix.h"
+#include "kernel/packet.h"
 #include <billiard/oracle.h>
 
 typedef struct bl_shape bl_shape;
@@ -24,8 +25,23 @@ typedef struct bl_oracles {
      * nearest face. For a flat face with a number of its own, x may be any point. */
     billiard_status (*normal)(const bl_shape *shape, const double *x, size_t *facet, double *normal,
                               void *scratch, billiard_error *error);
-    /* Optional: moves a computed hit by its rounding errors, so that they never add up. */
+
+    /* The rest may be NULL. */
+
+    /* Moves a computed hit by its rounding errors, so that they never add up. With
+     * BILLIARD_NO_FACET it only moves the point onto the affine hull. */
     void (*snap)(const bl_shape *shape, size_t facet, double *point, void *scratch);
+    /* Where x + t v, for t >= 0 and any x, first enters the set, with the unit inward normal there.
+     * A miss has the distance INFINITY, and an x inside has 0; both have BILLIARD_NO_FACET and no
+     * normal. Without it, the entry is found by a few casts. */
+    billiard_status (*enter)(const bl_shape *shape, const double *x, const double *v,
+                             billiard_hit *hit, double *normal, void *scratch,
+                             billiard_error *error);
+    /* In three dimensions, `cast` and `snap` for a packet. It sets each ray's distance, facet,
+     * point and normal, and may leave any ray BL_UNDECIDED. */
+    void (*cast_packet)(const bl_shape *shape, bl_packet *packet, void *scratch);
+    /* Likewise `contains`, which sets each distance to 1 inside, 0 outside or BL_UNDECIDED. */
+    void (*contains_packet)(const bl_shape *shape, bl_packet *packet, void *scratch);
 } bl_oracles;
 
 struct bl_shape {

@@ -1,6 +1,6 @@
 /* The combinators on awkward parts. */
 #include "body/basic/quadric.h"
-#include "body/combine/shapes.h"
+#include "body/combine/composite.h"
 #include "linalg/dense.h"
 #include "makers.h"
 #include <gsl/gsl_randist.h>

@@ -1,7 +1,7 @@
 /* Every specimen's oracles against its independent description, with floating-point traps on. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for feenableexcept(). */
 #include "body/body.h"
-#include "body/combine/shapes.h"
+#include "body/combine/composite.h"
 #include "reference.h"
 #include <fenv.h>
 #include <gsl/gsl_randist.h>

@@ -43,7 +43,7 @@ static void check_against_pivots(bool is_hull, size_t n, size_t count, const dou
     bl_cloud cloud;
     assert_ok(bl_cloud_new(&body->pool, is_hull, n, count, NULL, vectors, &cloud, &error), &error);
     const bl_shape *shape = bl_cloud_shape(&body->pool, &cloud, 0);
-    assert_ok(bl_place(&cloud.placement, shape, body, &error), &error);
+    assert_ok(bl_embed(&cloud.embedding, shape, body, &error), &error);
     assert_ok(bl_body_finish(body, BILLIARD_OK, &body, &error), &error);
     follow_rays(body, (reference){listed_level, polytope, 1e-10}, 2000);
     billiard_body_free(body);

@@ -1,5 +1,7 @@
 /* Cylinders and capsules about the first axis. */
 #include "body/basic/sphere.h"
+#include "body/construct.h"
+#include "body/formulas.h"
 #include <billiard/shapes.h>
 #include <string.h>
 
@@ -177,9 +179,12 @@ static billiard_status capsule_cast(const bl_shape *shape, const double *x, cons
     return capsule_normal(shape, normal, &hit->facet, normal, scratch, error);
 }
 
-static const bl_oracles cylinder = {cylinder_contains, cylinder_cast, cylinder_normal,
-                                    cylinder_snap};
-static const bl_oracles capsule = {capsule_contains, capsule_cast, capsule_normal, NULL};
+static const bl_oracles cylinder = {.contains = cylinder_contains,
+                                    .cast = cylinder_cast,
+                                    .normal = cylinder_normal,
+                                    .snap = cylinder_snap};
+static const bl_oracles capsule = {
+    .contains = capsule_contains, .cast = capsule_cast, .normal = capsule_normal};
 
 static const bl_shape *tube_new(bl_pool *pool, const bl_oracles *kind, size_t n, double radius,
                                 double half)

@@ -1,7 +1,8 @@
 /* Balls and ellipsoids. */
 #include "body/basic/ellipsoid.h"
-#include "body/basic/basic.h"
 #include "body/basic/quadric.h"
+#include "body/construct.h"
+#include "body/formulas.h"
 #include "core/hash.h"
 #include "linalg/dense.h"
 #include "linalg/svd.h"

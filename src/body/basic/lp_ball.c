@@ -1,6 +1,7 @@
 /* The ball of an l_p norm, as the sublevel set of that norm. For p = 1 the search for the boundary
  * ends on a linear piece, where it is exact. */
-#include "body/basic/sublevel.h"
+#include "body/callback/sublevel.h"
+#include "body/formulas.h"
 #include "core/hash.h"
 #include <billiard/polytope.h>
 #include <math.h>
@@ -15,9 +16,9 @@ typedef struct lp_ball {
 
 static int sum_norm(void *data, const double *x, double *value, double *gradient)
 {
-    const bl_probed *probed = data;
-    const double *centre = probed->survey.centre;
-    size_t n = probed->shape.size;
+    const bl_black_box *black_box = data;
+    const double *centre = black_box->fit.centre;
+    size_t n = black_box->shape.size;
     double sums[4] = {0};
     for (size_t i = 0; i + 4 <= n; i += 4) {
         for (size_t lane = 0; lane < 4; lane++) {
@@ -49,8 +50,8 @@ static double power_less_one(const lp_ball *self, double base)
 static int power_norm(void *data, const double *x, double *value, double *gradient)
 {
     const lp_ball *self = data;
-    const double *centre = self->sublevel.probed.survey.centre;
-    size_t n = self->sublevel.probed.shape.size;
+    const double *centre = self->sublevel.black_box.fit.centre;
+    size_t n = self->sublevel.black_box.shape.size;
     double largest = 1e-200; /* Powers are of ratios to this, so that none overflows. */
     for (size_t i = 0; i < n; i++) {
         double size = fabs(x[i] - centre[i]);
@@ -83,7 +84,7 @@ static const bl_shape *lp_ball_new(bl_pool *pool, size_t n, double *centre, doub
     self->p = p;
     self->whole = p <= MOST_MULTIPLIED && p == floor(p) ? (unsigned)p - 1 : 0;
     self->sublevel = (bl_sublevel){
-        .probed = {.survey.centre = centre, .weights = weights.values, .forgiven = BL_ROUNDING},
+        .black_box = {.fit.centre = centre, .weights = weights.values, .forgiven = BL_ROUNDING},
         .function = p == 1 ? sum_norm : power_norm,
         .data = self,
         .level = radius,
@@ -91,7 +92,7 @@ static const bl_shape *lp_ball_new(bl_pool *pool, size_t n, double *centre, doub
         .ours = true};
     double per_coordinate = self->whole > 0 || p == 1.5 ? 10 : 60;
     bl_sublevel_init(&self->sublevel, n, (double)n * (p == 1 ? 2 : per_coordinate));
-    return &self->sublevel.probed.shape;
+    return &self->sublevel.black_box.shape;
 }
 
 typedef struct arguments {

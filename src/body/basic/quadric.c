@@ -1,5 +1,6 @@
 #include "body/basic/quadric.h"
 #include "body/basic/sphere.h"
+#include "body/formulas.h"
 #include <string.h>
 
 #define BLOCK 64 /* Coordinates that are mapped to the unit ball at a time, on the stack. */
@@ -149,8 +150,8 @@ static billiard_status normal_at(const bl_shape *shape, const double *x, size_t 
     return BILLIARD_OK;
 }
 
-static const bl_oracles general = {contains, cast, normal_at, NULL};
-static const bl_oracles unit = {contains, cast_unit, normal_at, NULL};
+static const bl_oracles general = {.contains = contains, .cast = cast, .normal = normal_at};
+static const bl_oracles unit = {.contains = contains, .cast = cast_unit, .normal = normal_at};
 
 static double noise_of(const double *centre, const bl_matrix *weights)
 {

@@ -2,7 +2,8 @@
 #ifndef BL_BODY_BASIC_SPHERE_H
 #define BL_BODY_BASIC_SPHERE_H
 
-#include "body/basic/basic.h"
+#include "body/tolerance.h"
+#include "kernel/matrix.h"
 #include <math.h>
 
 /* |x + t v|^2 = xx + 2 xv t + vv t^2. */

@@ -1,9 +1,9 @@
 /* Affine images. The region stays as it is, and only the frame moves. */
 #include "body/basic/ellipsoid.h"
 #include "body/basic/quadric.h"
-#include "body/combine/flat.h"
+#include "body/combine/composite.h"
 #include "body/combine/parts.h"
-#include "body/combine/shapes.h"
+#include "body/combine/polytope_rows.h"
 #include "core/hash.h"
 #include "linalg/dense.h"
 #include <billiard/combine.h>
@@ -130,7 +130,7 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
     if (bl_is_unit_ball(body->region.curved) && body->region.slabs.normals.rows == 0) {
         BL_TRY(bl_measure_ellipsoid(body, error));
     }
-    return bl_lift_region(body, error);
+    return bl_set_region_oracles(body, error);
 }
 
 static billiard_status make_image(billiard_body **body, bl_pool *pool, affine_map *map,

@@ -1,13 +1,13 @@
 /* A frame and a region about the inner point of two parts. */
 #include "body/combine/cut.h"
+#include "body/axis_fit.h"
 #include "body/basic/ellipsoid.h"
 #include "body/basic/quadric.h"
-#include "body/basic/survey.h"
-#include "body/combine/chart.h"
-#include "body/combine/open.h"
+#include "body/combine/boundedness.h"
+#include "body/combine/composite.h"
 #include "body/combine/overlap.h"
 #include "body/combine/parts.h"
-#include "body/combine/shapes.h"
+#include "body/combine/subspace.h"
 #include <string.h>
 
 /* Both parts in a frame whose origin is strictly inside; check `pool->failed`. */
@@ -23,16 +23,17 @@ static bl_region region_in(bl_pool *pool, bl_cutting *self, const bl_frame *fram
                                             bl_first_facet(self->body, k));
         }
     }
-    return (bl_region){d, bl_slabs_pulled_back(pool, &self->slabs, frame->origin, &frame->axes),
-                       bl_both(pool, d, members[0], members[1], bl_first_facet(self->body, 1))};
+    return (bl_region){
+        d, bl_slabs_pulled_back(pool, &self->slabs, frame->origin, &frame->axes),
+        bl_shape_pair(pool, d, members[0], members[1], bl_first_facet(self->body, 1))};
 }
 
-/* Sets the frame to centre + z' axes in the chart, and the region's slabs. */
+/* Sets the frame to centre + z' axes in the common frame, and the region's slabs. */
 static billiard_status set_frame(bl_cutting *self, const double *centre, const bl_matrix *axes,
                                  billiard_error *error)
 {
     billiard_body *body = self->body;
-    BL_TRY(bl_subframe(&body->pool, &self->chart, centre, axes, &body->frame, error));
+    BL_TRY(bl_subframe(&body->pool, &self->common, centre, axes, &body->frame, error));
     body->region = (bl_region){
         axes->rows,
         bl_slabs_pulled_back(&body->pool, &self->slabs, body->frame.origin, &body->frame.axes),
@@ -44,7 +45,7 @@ static billiard_status set_frame(bl_cutting *self, const double *centre, const b
 static billiard_status round_cap(bl_cutting *self, billiard_error *error)
 {
     billiard_body *body = self->body;
-    size_t d = self->chart.axes.rows;
+    size_t d = self->common.axes.rows;
     bl_matrix weights = bl_matrix_scalar(&body->pool, d, 1);
     double *centre = BL_NEW(&body->pool, double, d);
     if (body->pool.failed) {
@@ -69,17 +70,17 @@ static billiard_status round_cap(bl_cutting *self, billiard_error *error)
     return BILLIARD_OK;
 }
 
-static billiard_status round_by_survey(bl_cutting *self, billiard_error *error)
+static billiard_status round_by_axis_fit(bl_cutting *self, billiard_error *error)
 {
     billiard_body *body = self->body;
     bl_pool *pool = &self->pool;
-    size_t d = self->chart.axes.rows;
+    size_t d = self->common.axes.rows;
     bl_matrix identity = bl_matrix_scalar(pool, d, 1);
-    BL_TRY(bl_subframe(pool, &self->chart, self->point, &identity, &self->chart, error));
-    bl_region region = region_in(pool, self, &self->chart);
+    BL_TRY(bl_subframe(pool, &self->common, self->point, &identity, &self->common, error));
+    bl_region region = region_in(pool, self, &self->common);
     const bl_shape *shape = bl_region_shape(pool, &region);
-    bl_survey survey = {BL_NEW(pool, double, d), bl_matrix_dense(pool, &identity),
-                        bl_matrix_dense(pool, &identity)};
+    bl_axis_fit fit = {BL_NEW(pool, double, d), bl_matrix_dense(pool, &identity),
+                       bl_matrix_dense(pool, &identity)};
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
@@ -87,17 +88,17 @@ static billiard_status round_by_survey(bl_cutting *self, billiard_error *error)
     bool open = body->parts[0]->defect.status != BILLIARD_OK &&
                 (body->parts[1] == NULL || body->parts[1]->defect.status != BILLIARD_OK);
     if (open) {
-        status = bl_survey_open(pool, &survey, &region, &open, error);
+        status = bl_fit_axes_if_bounded(pool, &fit, &region, &open, error);
     } else {
-        status = bl_survey_improve(&survey, shape, error);
+        status = bl_fit_axes(&fit, shape, error);
     }
     BL_TRY(status == BILLIARD_ERROR_UNBOUNDED ? bl_check_noise(1, error) : status);
     if (open) {
         bl_describe(&body->defect, BILLIARD_ERROR_UNBOUNDED,
                     "the body is unbounded: what is left of its unbounded parts has no end");
-        memset(survey.centre, 0, d * sizeof(double));
+        memset(fit.centre, 0, d * sizeof(double));
     }
-    BL_TRY(bl_subframe(&body->pool, &self->chart, survey.centre, open ? &identity : &survey.axes,
+    BL_TRY(bl_subframe(&body->pool, &self->common, fit.centre, open ? &identity : &fit.axes,
                        &body->frame, error));
     body->region = region_in(&body->pool, self, &body->frame);
     return BILLIARD_OK;
@@ -117,15 +118,15 @@ static billiard_status complete(bl_cutting *self, const bl_matrix *e, const doub
                        "a curved face only touches the %s, to within rounding",
                        self->guest != NULL ? "other body" : "solutions of the equations");
     }
-    if (self->chart.axes.rows == 0) {
+    if (self->common.axes.rows == 0) {
         body->rounded = true;
-        BL_TRY(bl_set_region(body, self->chart.origin, &self->chart.axes, NULL, error));
+        BL_TRY(bl_set_region(body, self->common.origin, &self->common.axes, NULL, error));
     } else if (self->ball) {
         BL_TRY(round_cap(self, error));
     } else {
-        BL_TRY(round_by_survey(self, error));
+        BL_TRY(round_by_axis_fit(self, error));
     }
-    return bl_lift_region(body, error);
+    return bl_set_region_oracles(body, error);
 }
 
 billiard_status bl_cut(billiard_body *body, const bl_matrix *e, const double *f,

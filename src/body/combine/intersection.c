@@ -1,7 +1,7 @@
 /* Intersections, and slices by equations. */
 #include "body/combine/cut.h"
-#include "body/combine/flat.h"
 #include "body/combine/parts.h"
+#include "body/combine/polytope_rows.h"
 #include "core/hash.h"
 #include <billiard/combine.h>
 #include <math.h>

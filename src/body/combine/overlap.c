@@ -1,8 +1,8 @@
 #include "body/combine/overlap.h"
 #include "body/basic/quadric.h"
-#include "body/combine/chart.h"
-#include "body/combine/flat.h"
 #include "body/combine/parts.h"
+#include "body/combine/polytope_rows.h"
+#include "body/combine/subspace.h"
 #include <math.h>
 
 /* In radii: from further off, a fit would lose the ball in its rounding errors. */
@@ -18,13 +18,13 @@ static size_t choose_host(const billiard_body *const parts[2])
            parts[1]->frame.log_volume < parts[0]->frame.log_volume;
 }
 
-static billiard_status open_chart(bl_cutting *self, billiard_error *error)
+static billiard_status find_common_frame(bl_cutting *self, billiard_error *error)
 {
     const billiard_body *const *parts = self->body->parts;
     size_t k = choose_host(parts);
     const bl_quadric *quadric = bl_as_aligned_quadric(parts[k]->region.curved);
     self->guest = parts[1 - k];
-    self->chart = parts[k]->frame;
+    self->common = parts[k]->frame;
     self->ball = quadric != NULL && (self->guest == NULL || self->guest->region.curved == NULL);
     if (quadric == NULL || !self->ball) {
         return BILLIARD_OK;
@@ -34,7 +34,7 @@ static billiard_status open_chart(bl_cutting *self, billiard_error *error)
     for (size_t i = 0; !self->pool.failed && i < semi.rows; i++) {
         semi.values[i] = 1 / semi.values[i];
     }
-    return bl_subframe(&self->pool, &self->chart, quadric->centre, &semi, &self->chart, error);
+    return bl_subframe(&self->pool, &self->common, quadric->centre, &semi, &self->common, error);
 }
 
 static billiard_status gather_slabs(bl_cutting *self, billiard_error *error)
@@ -51,7 +51,8 @@ static billiard_status gather_slabs(bl_cutting *self, billiard_error *error)
     return BILLIARD_OK;
 }
 
-/* Narrows the chart, so that a unit ball stays one. That may show the parts not to overlap. */
+/* Narrows the common frame, so that a unit ball stays one. That may show the parts not to overlap.
+ */
 static billiard_status narrow(bl_cutting *self, bl_subspace *subspace, billiard_error *error)
 {
     bl_matrix *rows = &subspace->directions;
@@ -71,7 +72,7 @@ static billiard_status narrow(bl_cutting *self, bl_subspace *subspace, billiard_
         }
         bl_scale(rows->rows * rows->stride, sqrt(square), rows->values);
     }
-    return bl_subframe(&self->pool, &self->chart, subspace->point, rows, &self->chart, error);
+    return bl_subframe(&self->pool, &self->common, subspace->point, rows, &self->common, error);
 }
 
 bl_view bl_view_of(bl_pool *pool, const billiard_body *part, const bl_frame *frame)
@@ -89,7 +90,7 @@ bl_view bl_view_of(bl_pool *pool, const billiard_body *part, const bl_frame *fra
     return view;
 }
 
-/* Where the chart is a single point, each part just holds it or not. */
+/* Where the common frame is a single point, each part just holds it or not. */
 static billiard_status test_point(bl_cutting *self, billiard_error *error)
 {
     bool inside = true;
@@ -97,19 +98,20 @@ static billiard_status test_point(bl_cutting *self, billiard_error *error)
         const bl_shape *shape = self->body->parts[k]->shape;
         void *scratch = bl_pool_take(&self->pool, shape->scratch_bytes, 1);
         BL_TRY(scratch != NULL
-                   ? shape->oracles->contains(shape, self->chart.origin, &inside, scratch, error)
+                   ? shape->oracles->contains(shape, self->common.origin, &inside, scratch, error)
                    : BL_NO_MEMORY(error));
     }
     self->overlap = inside ? BL_OVERLAPPING : BL_APART;
     return BILLIARD_OK;
 }
 
-/* The slabs in the chart, drawn in by their rounding errors so that no sliver passes for room. */
+/* The slabs in the common frame, drawn in by their rounding errors so that no sliver passes for
+ * room. */
 static bl_slabs see_slabs(bl_cutting *self)
 {
-    size_t n = self->chart.axes.columns;
+    size_t n = self->common.axes.columns;
     size_t count = self->slabs.normals.rows;
-    double size = bl_length(n, self->chart.origin);
+    double size = bl_length(n, self->common.origin);
     for (size_t k = 0; k < 2 && self->body->parts[k] != NULL; k++) {
         const billiard_body *part = self->body->parts[k];
         size += bl_has_exact_slabs(part) ? 0 : bl_length(n, part->frame.origin);
@@ -121,7 +123,7 @@ static bl_slabs see_slabs(bl_cutting *self)
         drawn.lower[i] += 2 * BL_NOISE * size;
         drawn.upper[i] -= 2 * BL_NOISE * size;
     }
-    return bl_slabs_pulled_back(&self->pool, &drawn, self->chart.origin, &self->chart.axes);
+    return bl_slabs_pulled_back(&self->pool, &drawn, self->common.origin, &self->common.axes);
 }
 
 static void drop_slabs_beyond_ball(bl_cutting *self, bl_slabs *seen)
@@ -146,7 +148,7 @@ static billiard_status search_cap(bl_cutting *self, const bl_slabs *seen, const 
     if (seen->normals.rows > 0 && self->guest != NULL && self->guest->rounded &&
         bl_length(seen->normals.columns, self->point) < NEAR &&
         bl_slabs_surround(seen, self->point)) {
-        BL_TRY(bl_fit_cap(&self->pool, seen, self->point, &self->cap, error));
+        BL_TRY(bl_fit_cut_ball(&self->pool, seen, self->point, &self->cap, error));
     }
     self->overlap = self->cap.overlap;
     if (self->overlap != BL_TOUCHING) {
@@ -154,34 +156,34 @@ static billiard_status search_cap(bl_cutting *self, const bl_slabs *seen, const 
     }
     BL_TRY(bl_find_inner(&self->pool, seen, views, self->point, &self->overlap, error));
     if (self->overlap == BL_OVERLAPPING && seen->normals.rows > 0) {
-        BL_TRY(bl_fit_cap(&self->pool, seen, self->point, &self->cap, error));
+        BL_TRY(bl_fit_cut_ball(&self->pool, seen, self->point, &self->cap, error));
         self->overlap = self->cap.overlap == BL_OVERLAPPING ? BL_OVERLAPPING : BL_TOUCHING;
     }
     return BILLIARD_OK;
 }
 
-/* Looks for an inner point, and leaves the slabs in the chart's coordinates in `seen`. */
+/* Looks for an inner point, and leaves the slabs in the common frame's coordinates in `seen`. */
 static billiard_status search(bl_cutting *self, bl_slabs *seen, billiard_error *error)
 {
     bl_pool *pool = &self->pool;
-    const bl_frame *chart = &self->chart;
-    if (chart->axes.rows == 0) {
+    const bl_frame *common = &self->common;
+    if (common->axes.rows == 0) {
         return test_point(self, error);
     }
-    double *work = BL_NEW(pool, double, 2 * chart->axes.columns);
-    self->point = BL_NEW(pool, double, chart->axes.rows);
-    if (!pool->failed && !bl_drop_constant_slabs(&self->slabs, chart, work)) {
+    double *work = BL_NEW(pool, double, 2 * common->axes.columns);
+    self->point = BL_NEW(pool, double, common->axes.rows);
+    if (!pool->failed && !bl_drop_constant_slabs(&self->slabs, common, work)) {
         self->overlap = BL_APART;
         return BILLIARD_OK;
     }
     *seen = see_slabs(self);
-    bl_view views[2] = {bl_view_of(pool, self->body->parts[0], chart),
-                        bl_view_of(pool, self->body->parts[1], chart)};
+    bl_view views[2] = {bl_view_of(pool, self->body->parts[0], common),
+                        bl_view_of(pool, self->body->parts[1], common)};
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
     if (self->guest != NULL) {
-        bl_frame_coordinates(chart, self->guest->frame.origin, self->point, work);
+        bl_frame_coordinates(common, self->guest->frame.origin, self->point, work);
     }
     if (self->ball) {
         drop_slabs_beyond_ball(self, seen);
@@ -214,13 +216,13 @@ billiard_status bl_find_overlap(bl_cutting *self, const bl_matrix *e, const doub
 {
     bl_subspace hull;
     bl_slabs seen = {0};
-    BL_TRY(open_chart(self, error));
+    BL_TRY(find_common_frame(self, error));
     BL_TRY(gather_slabs(self, error));
     self->overlap = BL_OVERLAPPING;
     if (self->guest == NULL || self->guest->info.dimension < self->guest->info.variables) {
         BL_TRY(self->guest == NULL
-                   ? bl_solve_in_frame(&self->pool, &self->chart, e, f, &hull, error)
-                   : bl_meet_hulls(&self->pool, &self->chart, &self->guest->frame, &hull, error));
+                   ? bl_solve_in_frame(&self->pool, &self->common, e, f, &hull, error)
+                   : bl_meet_hulls(&self->pool, &self->common, &self->guest->frame, &hull, error));
         BL_TRY(narrow(self, &hull, error));
     }
     while (self->overlap == BL_OVERLAPPING) {

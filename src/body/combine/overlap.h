@@ -1,21 +1,21 @@
-/* Where two parts, or a part and equations, overlap. The work is done in a chart of the common
+/* Where two parts, or a part and equations, overlap. The work is done in a frame of the common
  * affine hull, in which one part, the host, is about as round as in its own frame. */
 #ifndef BL_BODY_COMBINE_OVERLAP_H
 #define BL_BODY_COMBINE_OVERLAP_H
 
-#include "body/combine/cap.h"
+#include "body/combine/cut_ball.h"
 
 typedef struct bl_cutting {
     bl_pool pool;
     billiard_body *body;
     const billiard_body *guest; /* The part that is not the host; may be NULL. */
-    bl_frame chart;
-    bl_slabs slabs; /* Of both parts, in the user's coordinates. */
-    bool ball;      /* All that is curved is the chart's unit ball, */
-    size_t facet;   /* which has this number. */
-    bl_cap cap;     /* Its fit, if there are slabs too. */
+    bl_frame common;
+    bl_slabs slabs;  /* Of both parts, in the user's coordinates. */
+    bool ball;       /* All that is curved is the common frame's unit ball, */
+    size_t facet;    /* which has this number. */
+    bl_cut_ball cap; /* Its fit, if there are slabs too. */
     bl_overlap overlap;
-    double *point; /* In the chart; strictly inside. */
+    double *point; /* In the common frame; strictly inside. */
 } bl_cutting;
 
 static inline size_t bl_first_facet(const billiard_body *body, size_t k)

@@ -2,7 +2,7 @@
 #ifndef BL_BODY_COMBINE_PARTS_H
 #define BL_BODY_COMBINE_PARTS_H
 
-#include "body/basic/basic.h"
+#include "body/construct.h"
 
 /* The sine below which a direction is taken to lie in a subspace. */
 #define BL_PARALLEL 1e-10

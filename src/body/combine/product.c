@@ -1,7 +1,8 @@
 /* Cartesian products. */
-#include "body/combine/flat.h"
+#include "body/combine/composite.h"
 #include "body/combine/parts.h"
-#include "body/combine/shapes.h"
+#include "body/combine/polytope_rows.h"
+#include "body/formulas.h"
 #include "core/hash.h"
 #include <billiard/combine.h>
 #include <math.h>
@@ -154,7 +155,7 @@ static billiard_status join_regions(billiard_body *body, billiard_error *error)
     memcpy(origin + middle.variable, second->frame.origin, (n - middle.variable) * sizeof *origin);
     bl_member left = place_part(body, first, (corner){0}, spreads[0], &axes);
     bl_member right = place_part(body, second, middle, spreads[1], &axes);
-    body->region.curved = bl_both(pool, d, left, right, middle.facet);
+    body->region.curved = bl_shape_pair(pool, d, left, right, middle.facet);
     return pool->failed ? BL_NO_MEMORY(error)
                         : bl_frame_new(pool, origin, &axes, &body->frame, error);
 }
@@ -177,7 +178,7 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
     body->least = join_bounds(body, parts[0]->least, parts[1]->least, -INFINITY);
     body->most = join_bounds(body, parts[0]->most, parts[1]->most, INFINITY);
     carry_measures(body, parts);
-    return bl_lift_region(body, error);
+    return bl_set_region_oracles(body, error);
 }
 
 static billiard_status multiply_polytopes(billiard_body **body, const billiard_body *const parts[2],

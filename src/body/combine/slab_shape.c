@@ -1,7 +1,7 @@
 /* Slabs behind the table of oracles, for the public oracles and for preparation. Walks do not come
  * this way: they keep the slacks. */
-#include "body/basic/basic.h"
-#include "body/combine/shapes.h"
+#include "body/combine/composite.h"
+#include "body/tolerance.h"
 #include <math.h>
 
 typedef struct slab_shape {
@@ -92,7 +92,7 @@ static billiard_status normal_at(const bl_shape *shape, const double *x, size_t 
     return BILLIARD_OK;
 }
 
-static const bl_oracles oracles = {contains, cast, normal_at, NULL};
+static const bl_oracles oracles = {.contains = contains, .cast = cast, .normal = normal_at};
 
 const bl_shape *bl_slab_shape(bl_pool *pool, const bl_slabs *slabs)
 {

@@ -45,7 +45,7 @@ static billiard_status flatten(bl_pool *pool, bl_matrix *spread, double *weight,
         return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "the dimension, %zu, is past the limit of %d",
                        d, BILLIARD_MAX_DIMENSION);
     }
-    cloud->placement.axes = bl_matrix_zeros(pool, d, n);
+    cloud->embedding.axes = bl_matrix_zeros(pool, d, n);
     cloud->vectors = bl_matrix_zeros(pool, count, d);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
@@ -53,7 +53,7 @@ static billiard_status flatten(bl_pool *pool, bl_matrix *spread, double *weight,
     for (size_t k = 0; k < n; k++) {
         weight[cloud->order[k]] = k < d;
     }
-    if (bl_span(spread, weight, 0, cloud->order, &cloud->placement.axes) < d) {
+    if (bl_span(spread, weight, 0, cloud->order, &cloud->embedding.axes) < d) {
         return BL_FAIL(error, BILLIARD_ERROR_NUMERICAL, "the body is too thin to tell from flat");
     }
     for (size_t i = 0; i < count; i++) {
@@ -83,15 +83,15 @@ static void recentre(bl_cloud *cloud, const double *weight, double *mean, double
     for (size_t i = 0; i < vectors->rows; i++) {
         bl_along(vectors->columns, bl_row(vectors, i), -1, mean, bl_row(vectors, i));
     }
-    bl_combine(&cloud->placement.axes, mean, shift);
-    bl_along(cloud->placement.axes.columns, cloud->placement.origin, 1, shift,
-             cloud->placement.origin);
+    bl_combine(&cloud->embedding.axes, mean, shift);
+    bl_along(cloud->embedding.axes.columns, cloud->embedding.origin, 1, shift,
+             cloud->embedding.origin);
 }
 
 /* Makes the weighted second moments the identity. `weighted` and `factor` are work space. */
 static bool whiten(bl_cloud *cloud, const double *weight, bl_matrix *weighted, bl_matrix *factor)
 {
-    bl_matrix *vectors = &cloud->vectors, *axes = &cloud->placement.axes;
+    bl_matrix *vectors = &cloud->vectors, *axes = &cloud->embedding.axes;
     size_t d = vectors->columns;
     memcpy(weighted->values, vectors->values, vectors->rows * vectors->stride * sizeof(double));
     for (size_t i = 0; i < vectors->rows; i++) {
@@ -130,7 +130,7 @@ static billiard_status round_vectors(bl_pool *pool, bl_cloud *cloud, billiard_er
 {
     size_t count = cloud->vectors.rows, d = cloud->vectors.columns;
     double *weight = BL_NEW(pool, double, count), *mean = BL_NEW(pool, double, d);
-    double *shift = BL_NEW(pool, double, cloud->placement.axes.columns);
+    double *shift = BL_NEW(pool, double, cloud->embedding.axes.columns);
     bl_matrix weighted = bl_matrix_zeros(pool, count, d), factor = bl_matrix_zeros(pool, d, d);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
@@ -157,15 +157,15 @@ static billiard_status round_vectors(bl_pool *pool, bl_cloud *cloud, billiard_er
 /* Inverts the triangle that the axes form on the independent variables. */
 static billiard_status find_coordinates(bl_pool *pool, bl_cloud *cloud, billiard_error *error)
 {
-    bl_placement *placement = &cloud->placement;
-    size_t d = placement->axes.rows;
+    bl_embedding *embedding = &cloud->embedding;
+    size_t d = embedding->axes.rows;
     bl_matrix triangle = bl_matrix_zeros(pool, d, d);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
     for (size_t i = 0; i < d; i++) {
         for (size_t k = 0; k <= i; k++) {
-            bl_row(&triangle, i)[k] = bl_row(&placement->axes, k)[cloud->order[i]];
+            bl_row(&triangle, i)[k] = bl_row(&embedding->axes, k)[cloud->order[i]];
         }
     }
     if (!bl_invert_lower(d, triangle.values, triangle.stride)) {
@@ -173,7 +173,7 @@ static billiard_status find_coordinates(bl_pool *pool, bl_cloud *cloud, billiard
     }
     for (size_t i = 0; i < d; i++) {
         for (size_t k = 0; k <= i; k++) {
-            bl_row(&placement->coordinates, i)[cloud->order[k]] = bl_row(&triangle, i)[k];
+            bl_row(&embedding->coordinates, i)[cloud->order[k]] = bl_row(&triangle, i)[k];
         }
     }
     return BILLIARD_OK;
@@ -184,7 +184,7 @@ billiard_status bl_cloud_new(bl_pool *pool, bool is_hull, size_t variables, size
                              billiard_error *error)
 {
     *cloud = (bl_cloud){.is_hull = is_hull, .order = BL_NEW(pool, size_t, variables)};
-    double *origin = cloud->placement.origin = BL_NEW(pool, double, variables);
+    double *origin = cloud->embedding.origin = BL_NEW(pool, double, variables);
     double *weight = BL_NEW(pool, double, variables);
     bl_matrix given = bl_matrix_from(pool, count, variables, vectors, variables);
     if (pool->failed) {
@@ -204,7 +204,7 @@ billiard_status bl_cloud_new(bl_pool *pool, bool is_hull, size_t variables, size
     }
     BL_TRY(flatten(pool, &spread, weight, cloud, error));
     bl_pool_release(pool, spread.values);
-    cloud->placement.coordinates = bl_matrix_zeros(pool, cloud->vectors.columns, variables);
+    cloud->embedding.coordinates = bl_matrix_zeros(pool, cloud->vectors.columns, variables);
     if (cloud->vectors.columns == 0) {
         return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
     }

@@ -2,13 +2,13 @@
 #ifndef BL_BODY_IMPLICIT_CLOUD_H
 #define BL_BODY_IMPLICIT_CLOUD_H
 
-#include "body/implicit/placement.h"
+#include "body/implicit/embedding.h"
 
 typedef struct bl_cloud {
     bool is_hull;
     bl_matrix vectors; /* count by dimension; none is zero in a zonotope. The origin is inside. */
-    bl_placement placement;
-    size_t *order; /* The variables; the placement's coordinates use only the first `dimension`. */
+    bl_embedding embedding;
+    size_t *order; /* The variables; the embedding's coordinates use only the first `dimension`. */
 } bl_cloud;
 
 /* `centre` is a zonotope's, or NULL. A hull comes out near Loewner's position, with its outer

@@ -3,9 +3,9 @@
  * conditioned although M(0) is singular on the boundary. */
 #include "body/implicit/lmi.h"
 
-#include "body/basic/basic.h"
 #include "body/implicit/eigen.h"
 #include "body/implicit/scratch.h"
+#include "body/tolerance.h"
 #include "kernel/kernels.h"
 #include <math.h>
 #include <string.h>
@@ -250,7 +250,8 @@ static void pack(size_t order, const double *full, double *packed)
 
 const bl_shape *bl_lmi_shape(bl_pool *pool, size_t order, const bl_matrix *matrices, double noise)
 {
-    static const bl_oracles oracles = {lmi_contains, lmi_cast, lmi_normal, NULL};
+    static const bl_oracles oracles = {
+        .contains = lmi_contains, .cast = lmi_cast, .normal = lmi_normal};
     size_t n = matrices ? matrices->rows : packed_length(order - 1);
     lmi *self = BL_NEW(pool, lmi, 1);
     bl_matrix packed = bl_matrix_zeros(pool, matrices ? n : 0, packed_length(order));

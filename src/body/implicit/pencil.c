@@ -176,23 +176,23 @@ static bool stay(bl_logdet *b, const double *constant, const double *x)
     return true;
 }
 
-/* Completes a placement whose origin is in the balanced variables, and undoes their powers of two.
+/* Completes an embedding whose origin is in the balanced variables, and undoes their powers of two.
  */
 static billiard_status draw_placement(bl_pool *pool, bl_matrix *lower, const int *powers,
-                                      bl_placement *placement, billiard_error *error)
+                                      bl_embedding *embedding, billiard_error *error)
 {
-    placement->coordinates = bl_matrix_transposed(pool, lower);
-    placement->axes = *lower;
+    embedding->coordinates = bl_matrix_transposed(pool, lower);
+    embedding->axes = *lower;
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
     bool sound = bl_invert_lower(lower->rows, lower->values, lower->stride);
     for (size_t j = 0; j < lower->rows; j++) {
         int power = powers[j + 1] - powers[0];
-        placement->origin[j] = ldexp(placement->origin[j], power);
+        embedding->origin[j] = ldexp(embedding->origin[j], power);
         for (size_t i = 0; i < lower->rows; i++) {
-            double *axis = bl_row(&placement->axes, i) + j,
-                   *rate = bl_row(&placement->coordinates, i) + j;
+            double *axis = bl_row(&embedding->axes, i) + j,
+                   *rate = bl_row(&embedding->coordinates, i) + j;
             *axis = ldexp(*axis, power);
             *rate = ldexp(*rate, -power);
             sound = sound && fabs(*axis) < LARGEST && fabs(*rate) < LARGEST;
@@ -206,14 +206,14 @@ static billiard_status draw_placement(bl_pool *pool, bl_matrix *lower, const int
     return BILLIARD_OK;
 }
 
-billiard_status bl_pencil_prepare(bl_pool *pool, bl_pencil *pencil, bl_placement *placement,
+billiard_status bl_pencil_prepare(bl_pool *pool, bl_pencil *pencil, bl_embedding *embedding,
                                   bl_matrix *matrices, billiard_error *defect,
                                   billiard_error *error)
 {
     bl_matrix slopes = slopes_of(pencil);
     size_t rank, *variables = BL_NEW(pool, size_t, slopes.rows);
     int *powers = BL_NEW(pool, int, slopes.rows + 1);
-    double *x = placement->origin = BL_NEW(pool, double, slopes.rows);
+    double *x = embedding->origin = BL_NEW(pool, double, slopes.rows);
     bl_logdet barrier = bl_logdet_new(pool, pencil->order, &slopes);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
@@ -234,5 +234,5 @@ billiard_status bl_pencil_prepare(bl_pool *pool, bl_pencil *pencil, bl_placement
         return BL_FAIL(error, BILLIARD_ERROR_NUMERICAL, "the body is too thin to find its centre");
     }
     *matrices = barrier.basis;
-    return draw_placement(pool, &barrier.lower, powers, placement, error);
+    return draw_placement(pool, &barrier.lower, powers, embedding, error);
 }

@@ -1,5 +1,6 @@
 /* The constructors of spectrahedra. */
-#include "body/basic/basic.h"
+#include "body/construct.h"
+#include "body/formulas.h"
 #include "body/implicit/lmi.h"
 #include "body/implicit/pencil.h"
 #include "core/hash.h"
@@ -34,17 +35,17 @@ static billiard_status fill_spectrahedron(bl_pool *pool, size_t order, const dou
         return BL_NO_MEMORY(error);
     }
     body->fingerprint = bl_hash_doubles(bl_hash_bytes(order, "lmi", 3), matrices, count * entries);
-    bl_placement placement;
+    bl_embedding embedding;
     bl_matrix normal_form;
     BL_TRY(symmetrise(&pencil, error));
-    BL_TRY(bl_pencil_prepare(pool, &pencil, &placement, &normal_form, &body->defect, error));
+    BL_TRY(bl_pencil_prepare(pool, &pencil, &embedding, &normal_form, &body->defect, error));
     if (body->defect.status == BILLIARD_ERROR_EMPTY) {
         return BILLIARD_OK;
     }
     /* Dikin's ellipsoid follows repeated and needless blocks, so the body is not called rounded. */
-    double noise = bl_placement_noise(&placement, (double)order);
+    double noise = bl_embedding_noise(&embedding, (double)order);
     const bl_shape *shape = bl_lmi_shape(&body->pool, order, &normal_form, noise);
-    return shape ? bl_place(&placement, shape, body, error) : BL_NO_MEMORY(error);
+    return shape ? bl_embed(&embedding, shape, body, error) : BL_NO_MEMORY(error);
 }
 
 billiard_status billiard_body_spectrahedron(billiard_body **body, size_t variables, size_t order,

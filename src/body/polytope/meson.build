@@ -2,7 +2,7 @@ sources += files(
   'builtin.c',
   'constraints.c',
   'names.c',
-  'oracles.c',
   'polytope.c',
-  'walls.c',
+  'row_oracles.c',
+  'row_shape.c',
 )

@@ -1,6 +1,6 @@
 #include "body/polytope/polytope.h"
 #include "body/polytope/names.h"
-#include "body/polytope/walls.h"
+#include "body/polytope/row_shape.h"
 #include "core/hash.h"
 #include "presolve/stretch.h"
 #include <fenv.h>
@@ -145,7 +145,7 @@ static billiard_status build(billiard_body *body, bl_pool *work, billiard_error 
     if (prepared.conflict == NULL) {
         BL_TRY(set_region(body, &prepared, error));
     }
-    body->shape = bl_walls_new(body, &prepared);
+    body->shape = bl_row_shape_new(body, &prepared);
     role *roles = BL_NEW(work, role, body->info.facet_numbers + body->info.variables);
     if (roles != NULL) {
         list_findings(body, &prepared, roles);
