@@ -22,18 +22,6 @@ typedef enum billiard_domain {
     BILLIARD_BOUNDARY = 1  /**< On the boundary within the affine hull, by area. */
 } billiard_domain;
 
-/** What a long call is doing. */
-typedef enum billiard_stage {
-    BILLIARD_WARMING_UP = 0, /**< Rounding and tuning; how far it has come is not known. */
-    BILLIARD_DRAWING = 1     /**< Drawing or measuring. */
-} billiard_stage;
-
-/**
- * Hears, on the calling thread and many times a second, the `fraction` of the stage that is done.
- * Returns 0 to go on, or anything else to end the call with BILLIARD_CANCELLED.
- */
-typedef int (*billiard_progress_fn)(void *data, billiard_stage stage, double fraction);
-
 /** Sets `value` to a function at `x` and returns 0, or returns anything else to fail. */
 typedef int (*billiard_function_fn)(void *data, const double *x, double *value);
 

@@ -1,5 +1,5 @@
 /** @file
- * Status codes, errors and the version.
+ * Status codes, errors, progress reports and the version.
  */
 #ifndef BILLIARD_STATUS_H
 #define BILLIARD_STATUS_H
@@ -56,6 +56,20 @@ typedef struct billiard_error {
     char message[508];      /**< A sentence that names the cause. */
     uint64_t reserved[4];   /**< Room to grow. */
 } billiard_error;
+
+/** What a long call is doing. */
+typedef enum billiard_stage {
+    BILLIARD_WARMING_UP = 0, /**< Rounding and tuning; how far it has come is not known. */
+    BILLIARD_DRAWING = 1,    /**< Drawing or measuring. */
+    BILLIARD_PREPARING = 2   /**< Constructing a body; how far it has come is not known. */
+} billiard_stage;
+
+/**
+ * A function that is told what `fraction` of a stage is done. It is called on the calling thread,
+ * many times a second. It returns 0 to go on, or anything else to end the call with
+ * BILLIARD_CANCELLED.
+ */
+typedef int (*billiard_progress_fn)(void *data, billiard_stage stage, double fraction);
 
 /** The meaning of a status, as a static string. */
 BILLIARD_API const char *billiard_status_message(billiard_status status);

@@ -76,6 +76,13 @@ billiard_status bl_body_check(const billiard_body *body, billiard_error *error)
     return BILLIARD_OK;
 }
 
+billiard_status bl_body_round(const billiard_body *body, const bl_progress *progress,
+                              billiard_error *error)
+{
+    BL_GIVEN(body, error);
+    return bl_progress_tick(progress, error);
+}
+
 bl_region bl_region_pulled_back(bl_pool *pool, const bl_region *region, const double *centre,
                                 const bl_matrix *axes)
 {

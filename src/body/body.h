@@ -5,6 +5,7 @@
 #include "body/frame.h"
 #include "body/remarks.h"
 #include "body/shape.h"
+#include "core/progress.h"
 #include "presolve/slabs.h"
 #include <billiard/body.h>
 #include <stdatomic.h>
@@ -25,7 +26,7 @@ struct billiard_body {
     billiard_info info;    /* bl_body_finish() fills `dimension` and `interior_point`. */
     billiard_error defect; /* Status OK, or why the body is empty or unbounded. */
     const bl_shape *shape; /* In the user's coordinates, with normals within the affine hull. */
-    bl_frame frame;        /* Not set if the body is empty. */
+    bl_frame frame;        /* Set once bl_body_round() has succeeded, unless the body is empty. */
     bl_region region;      /* In the frame's coordinates; likewise. */
     bool rounded;          /* The region is near isotropic; otherwise pilot chains round it. */
     const double *least, *most; /* Optional bounds on each variable; draws are clamped to them. */
@@ -36,6 +37,7 @@ struct billiard_body {
     uint64_t fingerprint;        /* Of the user's description alone; stored in checkpoints. */
     const char **variable_names; /* bl_body_finish() supplies "x1"... if NULL. */
     const struct bl_polytope *polytope; /* The user's rows, if that is all there is to the body. */
+    const struct bl_standard_form *standard_form; /* Of such rows, unless the body is empty. */
     bl_remarks remarks;
 };
 
@@ -51,6 +53,13 @@ billiard_status bl_body_finish(billiard_body *body, billiard_status status, bill
 
 /* Refuses a NULL, empty or unbounded body, with its own message. */
 billiard_status bl_body_check(const billiard_body *body, billiard_error *error);
+
+/* Makes `frame`, `region` and `rounded` ready to be read. A polytope by rows is rounded by the
+ * first call, which may take long, and fails with BILLIARD_ERROR_LIMIT if it is too large for dense
+ * matrices; for other bodies, and empty ones, there is nothing to do. Any number of threads may
+ * call it at once, and an attempt that failed or was cancelled can be repeated. */
+billiard_status bl_body_round(const billiard_body *body, const bl_progress *progress,
+                              billiard_error *error);
 
 /* The region in z, where y = centre + z' axes; check `pool->failed`. */
 bl_region bl_region_pulled_back(bl_pool *pool, const bl_region *region, const double *centre,

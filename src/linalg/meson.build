@@ -1,4 +1,5 @@
 sources += files(
   'dense.c',
+  'sparse.c',
   'svd.c',
 )
