@@ -16,6 +16,8 @@ math = cc.find_library('m')
 threads = dependency('threads')
 glpk = cc.find_library('glpk', has_headers: 'glpk.h')
 private_dependencies = [math, threads, glpk, dependency('qhull_r'), dependency('zlib')]
+cc.has_header('lapack.h', required: true)
+cc.find_library('lapack_pic', required: get_option('blas').length() == 0)
 foreach name : get_option('blas')
   private_dependencies += dependency(name)
 endforeach

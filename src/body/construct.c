@@ -1,6 +1,6 @@
 #include "body/construct.h"
+#include "core/guard.h"
 #include "core/hash.h"
-#include <fenv.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,12 +10,10 @@ billiard_status bl_construct(billiard_body **body, size_t variables, bl_builder 
     BL_GIVEN(body, error);
     *body = NULL;
     BL_TRY(bl_check_count("variables", variables, BILLIARD_MAX_VARIABLES, error));
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     billiard_body *made = bl_body_new(variables);
     billiard_status status = made != NULL ? build(made, arguments, error) : BL_NO_MEMORY(error);
     status = bl_body_finish(made, status, body, error);
-    fesetenv(&host);
     return status;
 }
 

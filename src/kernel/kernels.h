@@ -4,6 +4,7 @@
 #define BL_KERNEL_KERNELS_H
 
 #include "kernel/matrix.h"
+#include "kernel/view.h"
 #include <stdint.h>
 
 #define BL_BLOCK 16 /* The most chains in one call. */
@@ -88,6 +89,8 @@ typedef struct bl_kernels {
     void (*scale)(size_t n, double factor, double *x);
     void (*project)(const bl_matrix *a, const double *x, double *out);
     void (*combine)(const bl_matrix *a, size_t count, const double *const *x, double *const *out);
+    /* c += factor a b, where the entries of each row of c are adjacent. */
+    void (*add_matrix_product)(const bl_view *c, double factor, const bl_view *a, const bl_view *b);
     /* The largest magnitude. */
     double (*largest)(size_t n, const double *x);
     /* out = x * y, entry by entry. */

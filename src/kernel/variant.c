@@ -1,6 +1,7 @@
 /* Compiled once for each instruction set, with BL_VARIANT as its name. */
 #include "kernel/dense.h"
 #include "kernel/flight.h"
+#include "kernel/product.h"
 #include "kernel/random.h"
 #include "kernel/sweep.h"
 #include "kernel/symmetric.h"
@@ -18,6 +19,7 @@ TABLE(BL_VARIANT) = {
     .largest = largest,
     .project = project,
     .combine = combine,
+    .add_matrix_product = add_matrix_product,
     .multiply = multiply,
     .add_products = add_products,
     .shift = shift,

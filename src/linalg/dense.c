@@ -3,29 +3,11 @@
 #include "linalg/dense.h"
 
 #include "core/pool.h"
+#include "linalg/blas/blas.h"
 
+#include <lapack.h>
+#include <math.h>
 #include <string.h>
-
-typedef const int *integer;
-typedef const char *letter;
-
-void dgemm_(letter, letter, integer, integer, integer, const double *, const double *, integer,
-            const double *, integer, const double *, double *, integer, size_t, size_t);
-void dsyrk_(letter, letter, integer, integer, const double *, const double *, integer,
-            const double *, double *, integer, size_t, size_t);
-void dtrsm_(letter, letter, letter, letter, integer, integer, const double *, const double *,
-            integer, double *, integer, size_t, size_t, size_t, size_t);
-void dpotrf_(letter, integer, double *, integer, int *, size_t);
-void dtrtri_(letter, letter, integer, double *, integer, int *, size_t, size_t);
-void dgeqrf_(integer, integer, double *, integer, double *, double *, integer, int *);
-void dorgqr_(integer, integer, integer, double *, integer, const double *, double *, integer,
-             int *);
-void dgetrf_(integer, integer, double *, integer, int *, int *);
-void dgetri_(integer, double *, integer, integer, double *, integer, int *);
-void dsyevd_(letter, letter, integer, double *, integer, double *, double *, integer, int *,
-             integer, int *, size_t, size_t);
-void dgesvd_(letter, letter, integer, integer, double *, integer, double *, double *, integer,
-             double *, integer, double *, integer, int *, size_t, size_t);
 
 #define INT(value) (&(const int){(int)(value)})
 #define STRIDE(value) INT((value) > 0 ? (value) : 1)
@@ -34,7 +16,7 @@ void dgesvd_(letter, letter, integer, integer, double *, integer, double *, doub
 /* Workspace for each row or column, enough for LAPACK's blocked algorithms. */
 #define BLOCK 64
 
-static letter flag(bl_transpose op) { return op == BL_TRANSPOSED ? "T" : "N"; }
+static bl_letter flag(bl_transpose op) { return op == BL_TRANSPOSED ? "T" : "N"; }
 
 void bl_gemm(bl_transpose op_a, bl_transpose op_b, size_t rows, size_t columns, size_t inner,
              double alpha, const double *a, size_t a_stride, const double *b, size_t b_stride,
@@ -68,7 +50,7 @@ static void clear_above_diagonal(size_t n, double *a, size_t stride)
 bool bl_cholesky(size_t n, double *a, size_t stride)
 {
     int info;
-    dpotrf_("U", INT(n), a, STRIDE(stride), &info, 1);
+    LAPACK_dpotrf("U", INT(n), a, STRIDE(stride), &info);
     clear_above_diagonal(n, a, stride);
     /* Not every LAPACK reports a NaN. */
     for (size_t i = 0; i < n && info == 0; i++) {
@@ -87,7 +69,7 @@ void bl_divide_lower(bl_transpose op, size_t rows, size_t n, const double *l, si
 bool bl_invert_lower(size_t n, double *l, size_t stride)
 {
     int info;
-    dtrtri_("U", "N", INT(n), l, STRIDE(stride), &info, 1, 1);
+    LAPACK_dtrtri("U", "N", INT(n), l, STRIDE(stride), &info);
     return info == 0;
 }
 
@@ -101,15 +83,71 @@ billiard_status bl_lq(size_t rows, size_t columns, double *a, size_t a_stride, d
         return BL_NO_MEMORY(error);
     }
     int info;
-    dgeqrf_(INT(columns), INT(rows), a, STRIDE(a_stride), reflectors, reflectors + rows, INT(room),
-            &info);
+    LAPACK_dgeqrf(INT(columns), INT(rows), a, STRIDE(a_stride), reflectors, reflectors + rows,
+                  INT(room), &info);
     for (size_t i = 0; i < rows; i++) {
         memcpy(l + i * l_stride, a + i * a_stride, (i + 1) * sizeof *l);
     }
     clear_above_diagonal(rows, l, l_stride);
-    dorgqr_(INT(columns), INT(rows), INT(rows), a, STRIDE(a_stride), reflectors, reflectors + rows,
-            INT(room), &info);
+    LAPACK_dorgqr(INT(columns), INT(rows), INT(rows), a, STRIDE(a_stride), reflectors,
+                  reflectors + rows, INT(room), &info);
     bl_pool_free(&pool);
+    return BILLIARD_OK;
+}
+
+/* Copies l out of the reflections that LAPACK left in a, turns those into q, and makes the signs of
+ * l's diagonal positive. */
+static void unpack_lq(bl_matrix *a, size_t rank, const double *reflectors, double *work,
+                      size_t room, bl_matrix *l)
+{
+    for (size_t i = 0; i < a->rows; i++) {
+        memcpy(bl_row(l, i), bl_row(a, i), (i < rank ? i + 1 : rank) * sizeof(double));
+    }
+    int info;
+    LAPACK_dorgqr(INT(a->columns), INT(rank), INT(rank), a->values, STRIDE(a->stride), reflectors,
+                  work, INT(room), &info);
+    for (size_t k = 0; k < rank; k++) {
+        if (bl_row(l, k)[k] < 0) {
+            bl_scale(a->columns, -1, bl_row(a, k));
+            for (size_t i = k; i < a->rows; i++) {
+                bl_row(l, i)[k] *= -1;
+            }
+        }
+    }
+}
+
+billiard_status bl_pivoted_lq(bl_pool *pool, bl_matrix *a, double tolerance, size_t *order,
+                              bl_matrix *l, billiard_error *error)
+{
+    size_t most = a->rows < a->columns ? a->rows : a->columns;
+    size_t room = BLOCK * (a->rows + 1);
+    double *reflectors = BL_NEW(pool, double, most + room);
+    int *pivots = BL_NEW(pool, int, a->rows);
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    int info;
+    if (most > 0) {
+        LAPACK_dgeqp3(INT(a->columns), INT(a->rows), a->values, STRIDE(a->stride), pivots,
+                      reflectors, reflectors + most, INT(room), &info);
+    }
+    for (size_t i = 0; i < a->rows; i++) {
+        order[i] = most > 0 ? (size_t)pivots[i] - 1 : i;
+    }
+    size_t rank = 0;
+    while (rank < most && fabs(bl_row(a, rank)[rank]) > tolerance) {
+        rank++;
+    }
+    if (l != NULL) {
+        *l = bl_matrix_zeros(pool, a->rows, rank);
+        if (pool->failed) {
+            return BL_NO_MEMORY(error);
+        }
+        unpack_lq(a, rank, reflectors, reflectors + most, room, l);
+    }
+    a->rows = rank;
+    bl_pool_release(pool, reflectors);
+    bl_pool_release(pool, pivots);
     return BILLIARD_OK;
 }
 
@@ -125,14 +163,14 @@ billiard_status bl_reduce_to_basis(size_t rows, size_t columns, double *a, size_
         return BL_NO_MEMORY(error);
     }
     int info;
-    dgetrf_(INT(columns), INT(rows), a, STRIDE(stride), pivots, &info);
+    LAPACK_dgetrf(INT(columns), INT(rows), a, STRIDE(stride), pivots, &info);
     dtrsm_("R", "L", "N", "U", INT(columns - rows), INT(rows), REAL(1), a, STRIDE(stride), a + rows,
            STRIDE(stride), 1, 1, 1, 1);
     /* The chosen columns stay in their new order. */
     for (size_t i = 0; i < rows; i++) {
         pivots[i] = (int)i + 1;
     }
-    dgetri_(INT(rows), a, STRIDE(stride), pivots, work, INT(room), &info);
+    LAPACK_dgetri(INT(rows), a, STRIDE(stride), pivots, work, INT(room), &info);
     bl_pool_free(&pool);
     return info == 0 ? BILLIARD_OK
                      : BL_FAIL(error, BILLIARD_ERROR_NUMERICAL, "the rows have no basis");
@@ -161,22 +199,25 @@ billiard_status bl_eigen(size_t n, double *a, size_t stride, double *values, boo
     int *indices = BL_NEW(&pool, int, index_room);
     int info = 0;
     if (!pool.failed) {
-        dsyevd_(vectors ? "V" : "N", "U", INT(n), a, STRIDE(stride), values, work, INT(room),
-                indices, INT(index_room), &info, 1, 1);
+        LAPACK_dsyevd(vectors ? "V" : "N", "U", INT(n), a, STRIDE(stride), values, work, INT(room),
+                      indices, INT(index_room), &info);
     }
     return conclude(&pool, info, error);
 }
 
-billiard_status bl_singular_values(size_t rows, size_t columns, double *a, size_t stride,
-                                   double *values, billiard_error *error)
+billiard_status bl_svd(size_t rows, size_t columns, double *a, size_t stride, double *values,
+                       bool vectors, billiard_error *error)
 {
     bl_pool pool = {0};
-    size_t room = BLOCK * (rows + columns + 1);
+    size_t square = vectors ? rows * rows : 0;
+    size_t room = BLOCK * (rows + columns + 1) + 5 * square;
     double *work = BL_NEW(&pool, double, room);
+    double *left_vectors = BL_NEW(&pool, double, square);
+    int *indices = BL_NEW(&pool, int, 8 * rows);
     int info = 0;
     if (!pool.failed) {
-        dgesvd_("N", "N", INT(columns), INT(rows), a, STRIDE(stride), values, work, INT(1), work,
-                INT(1), work, INT(room), &info, 1, 1);
+        LAPACK_dgesdd(vectors ? "O" : "N", INT(columns), INT(rows), a, STRIDE(stride), values, NULL,
+                      INT(1), left_vectors, STRIDE(rows), work, INT(room), indices, &info);
     }
     return conclude(&pool, info, error);
 }

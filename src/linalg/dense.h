@@ -1,9 +1,10 @@
 /* Dense linear algebra for preparation, on row-major matrices with `stride` doubles between rows.
- * Its bits follow the BLAS and its threads, so nothing that walks may call it. */
+ * A build may put another BLAS beneath it, which may allocate and lock, so no step may call it. */
 #ifndef BL_LINALG_DENSE_H
 #define BL_LINALG_DENSE_H
 
 #include "core/error.h"
+#include "kernel/matrix.h"
 
 typedef enum bl_transpose { BL_PLAIN, BL_TRANSPOSED } bl_transpose;
 
@@ -30,6 +31,13 @@ bool bl_invert_lower(size_t n, double *l, size_t stride);
 billiard_status bl_lq(size_t rows, size_t columns, double *a, size_t a_stride, double *l,
                       size_t l_stride, billiard_error *error);
 
+/* The same with pivoting, for any size, which reveals the rank. It keeps taking the row that is
+ * farthest from the span of those taken, while that is farther than `tolerance`. `order` lists all
+ * rows, those taken first, and a->rows becomes the rank. Unless `l` is NULL, a becomes q, and row i
+ * of the new l gives row order[i] in terms of q; its diagonal is positive. */
+billiard_status bl_pivoted_lq(bl_pool *pool, bl_matrix *a, double tolerance, size_t *order,
+                              bl_matrix *l, billiard_error *error);
+
 /* Picks `rows` independent columns of a, by partial pivoting. Their inverse takes the first places,
  * and it times the other columns, in some order, takes the rest. */
 billiard_status bl_reduce_to_basis(size_t rows, size_t columns, double *a, size_t stride,
@@ -39,8 +47,9 @@ billiard_status bl_reduce_to_basis(size_t rows, size_t columns, double *a, size_
 billiard_status bl_eigen(size_t n, double *a, size_t stride, double *values, bool vectors,
                          billiard_error *error);
 
-/* The falling singular values of a, which is destroyed. */
-billiard_status bl_singular_values(size_t rows, size_t columns, double *a, size_t stride,
-                                   double *values, billiard_error *error);
+/* The falling singular values of a, which is overwritten. If `vectors`, which needs rows <=
+ * columns, its rows become the right singular vectors. */
+billiard_status bl_svd(size_t rows, size_t columns, double *a, size_t stride, double *values,
+                       bool vectors, billiard_error *error);
 
 #endif

@@ -3,7 +3,7 @@ bench = executable(
   'bench',
   shared_sources,
   files('calls.c', 'kinds.c', 'main.c', 'polytopes.c', 'sampler.c', 'textbook.c', 'volumes.c'),
-  dependencies: [billiard_dep, private_dependencies],
+  dependencies: [billiard_dep, private_dependencies, dependency('blas')],
 )
 bench_kernels = executable('bench_kernels', shared_sources, 'kernels.c', dependencies: test_dep)
 

@@ -14,9 +14,5 @@ foreach name : ['allocation', 'arguments', 'host', 'saved', 'soak']
     link_with: usage,
     dependencies: test_dep,
   )
-  test(name, program, env: {'OPENBLAS_NUM_THREADS': '1'}, timeout: 600)
-  if name == 'saved' and host_machine.cpu_family() == 'x86_64'
-    # Other kernels of the BLAS prepare a body with other bits, as another machine would.
-    test('saved_elsewhere', program, env: {'OPENBLAS_CORETYPE': 'Nehalem'}, timeout: 600)
-  endif
+  test(name, program, timeout: 600)
 endforeach

@@ -54,7 +54,7 @@ static billiard_status cylinder_contains(const bl_shape *shape, const double *x,
 {
     (void)scratch, (void)error;
     const tube *self = (const tube *)shape;
-    *inside = in_cylinder(self, x[0], square_from_axis(self, x), BL_ROUNDING);
+    *inside = in_cylinder(self, x[0], square_from_axis(self, x), BL_FORGIVEN);
     return BILLIARD_OK;
 }
 
@@ -124,7 +124,7 @@ static billiard_status capsule_contains(const bl_shape *shape, const double *x, 
 {
     (void)scratch, (void)error;
     const tube *self = (const tube *)shape;
-    *inside = in_capsule(self, x[0], square_from_axis(self, x), BL_ROUNDING + self->noise);
+    *inside = in_capsule(self, x[0], square_from_axis(self, x), BL_FORGIVEN + self->noise);
     return BILLIARD_OK;
 }
 

@@ -5,7 +5,6 @@
 #include "body/formulas.h"
 #include "core/hash.h"
 #include "linalg/dense.h"
-#include "linalg/svd.h"
 #include <billiard/shapes.h>
 #include <math.h>
 
@@ -52,9 +51,9 @@ billiard_status bl_measure_ellipsoid(billiard_body *body, billiard_error *error)
     bl_pool pool = {0};
     bl_matrix axes = bl_matrix_dense(&pool, &body->frame.axes);
     double *semi = BL_NEW(&pool, double, axes.rows);
-    billiard_status status = pool.failed ? BL_NO_MEMORY(error)
-                                         : bl_singular_values(axes.rows, axes.columns, axes.values,
-                                                              axes.stride, semi, error);
+    billiard_status status =
+        pool.failed ? BL_NO_MEMORY(error)
+                    : bl_svd(axes.rows, axes.columns, axes.values, axes.stride, semi, false, error);
     if (status == BILLIARD_OK) {
         measure(body, axes.rows, semi);
     }
@@ -149,7 +148,7 @@ static billiard_status build_ellipsoid(billiard_body *body, const void *data, bi
         return BL_NO_MEMORY(error);
     }
     if (!aligned) {
-        BL_TRY(bl_principal_axes(n, axes.values, axes.stride, semi, error));
+        BL_TRY(bl_svd(n, n, axes.values, axes.stride, semi, true, error));
     }
     uint64_t fingerprint = bl_hash_doubles(body->fingerprint, given->axes, n * n);
     for (size_t i = 0; i < n; i++) {

@@ -84,7 +84,7 @@ static const bl_shape *lp_ball_new(bl_pool *pool, size_t n, double *centre, doub
     self->p = p;
     self->whole = p <= MOST_MULTIPLIED && p == floor(p) ? (unsigned)p - 1 : 0;
     self->sublevel = (bl_sublevel){
-        .black_box = {.fit.centre = centre, .weights = weights.values, .forgiven = BL_ROUNDING},
+        .black_box = {.fit.centre = centre, .weights = weights.values, .forgiven = BL_FORGIVEN},
         .function = p == 1 ? sum_norm : power_norm,
         .data = self,
         .level = radius,

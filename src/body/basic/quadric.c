@@ -51,7 +51,7 @@ static billiard_status contains(const bl_shape *shape, const double *x, bool *in
         map_point(quadric, first, count, x, u);
         square += bl_dot(count, u, u);
     }
-    *inside = bl_in_sphere(square, BL_ROUNDING + quadric->noise);
+    *inside = bl_in_sphere(square, BL_FORGIVEN + quadric->noise);
     return BILLIARD_OK;
 }
 

@@ -198,7 +198,7 @@ static billiard_status normal_at(const bl_shape *shape, const double *x, size_t 
     *facet = 0;
     memmove(room.point, x, shape->size * sizeof *x);
     BL_TRY(take_sample(self, &room, &here, error));
-    double share = BL_ROUNDING + 4 * bl_black_box_noise(&self->black_box, x);
+    double share = BL_FORGIVEN + 4 * bl_black_box_noise(&self->black_box, x);
     if (self->ours || (here.smooth && here.radial > 0 &&
                        -here.excess <= share * here.radial + 1e-12 * fabs(self->level))) {
         normal_from_gradient(shape->size, room.vector, normal);

@@ -4,10 +4,10 @@
 #include "body/combine/composite.h"
 #include "body/combine/parts.h"
 #include "body/combine/polytope_rows.h"
+#include "core/guard.h"
 #include "core/hash.h"
 #include "linalg/dense.h"
 #include <billiard/combine.h>
-#include <fenv.h>
 #include <math.h>
 
 typedef struct affine_map {
@@ -69,7 +69,7 @@ static billiard_status find_range(bl_pool *pool, const affine_map *map, bool lev
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    BL_TRY(bl_singular_values(within.rows, d, within.values, within.stride, values, error));
+    BL_TRY(bl_svd(within.rows, d, within.values, within.stride, values, false, error));
     range[0] = values[d - 1];
     range[1] = values[0];
     return BILLIARD_OK;
@@ -168,13 +168,11 @@ billiard_status billiard_body_affine(billiard_body **body, const billiard_body *
     BL_TRY(bl_check_entries(variables, base->info.variables, error));
     BL_TRY(bl_check_finite("matrix", matrix, variables * base->info.variables, error));
     BL_TRY(offset != NULL ? bl_check_finite("offset", offset, variables, error) : BILLIARD_OK);
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     bl_pool pool = {0};
     affine_map map = {.base = base, .values = matrix, .offset = offset};
     billiard_status status = make_image(body, &pool, &map, variables, error);
     bl_pool_free(&pool);
-    fesetenv(&host);
     if (*body != NULL) {
         bl_sign_combined(*body, "affine image", base, NULL);
         uint64_t hash =

@@ -3,7 +3,7 @@
  * the whole ball, a thin cap, and a polytope that the ball hardly reaches. */
 #include "body/combine/cut_ball.h"
 #include "body/tolerance.h"
-#include "linalg/svd.h"
+#include "linalg/dense.h"
 #include "presolve/moments.h"
 #include <math.h>
 
@@ -33,8 +33,8 @@ static billiard_status fit_in(bl_pool *pool, fit *self, double beta, billiard_er
             bl_row(&self->directions, i)[j] = bl_matrix_at(&fitted, i, j);
         }
     }
-    return bl_principal_axes(d, self->directions.values, self->directions.stride, self->deviations,
-                             error);
+    return bl_svd(d, d, self->directions.values, self->directions.stride, self->deviations, true,
+                  error);
 }
 
 /* The beta that solves the equation if the mean of |z|^2 is a + b / beta; 0 if none does. */
@@ -71,8 +71,8 @@ static billiard_status narrow_radially(fit *self, double beta, billiard_error *e
         double *row = bl_row(&self->directions, i);
         bl_along(d, row, -loss * unit[i], self->slope, row);
     }
-    return bl_principal_axes(d, self->directions.values, self->directions.stride, self->deviations,
-                             error);
+    return bl_svd(d, d, self->directions.values, self->directions.stride, self->deviations, true,
+                  error);
 }
 
 static billiard_status settle(fit *self, bl_overlap *overlap, billiard_error *error)
@@ -90,7 +90,7 @@ static billiard_status settle(fit *self, bl_overlap *overlap, billiard_error *er
         double gap = beta * (1 - bl_dot(d, self->mean, self->mean));
         bool inside = gap > 1;
         /* The mean of |z|^2 is within 2 d / beta of the least, and the fit's is close to it. */
-        if (gap < -8 * ((double)d + 2) && gap < -beta * BL_ROUNDING) {
+        if (gap < -8 * ((double)d + 2) && gap < -beta * BL_FORGIVEN) {
             *overlap = BL_APART;
             return BILLIARD_OK;
         }

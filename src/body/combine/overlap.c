@@ -67,7 +67,7 @@ static billiard_status narrow(bl_cutting *self, bl_subspace *subspace, billiard_
     if (self->ball && rows->rows > 0) {
         double square = 1 - bl_dot(rows->columns, subspace->point, subspace->point);
         if (square < 1e-13) {
-            self->overlap = square < -BL_ROUNDING ? BL_APART : BL_TOUCHING;
+            self->overlap = square < -BL_FORGIVEN ? BL_APART : BL_TOUCHING;
             return BILLIARD_OK;
         }
         bl_scale(rows->rows * rows->stride, sqrt(square), rows->values);

@@ -74,7 +74,7 @@ static billiard_status contains(const bl_shape *shape, const double *x, bool *in
 {
     const region_oracles *self = (const region_oracles *)shape;
     room work = room_in(self, scratch);
-    return holds(self, x, BL_ROUNDING + place(self, x, &work), &work, inside, error);
+    return holds(self, x, BL_FORGIVEN + place(self, x, &work), &work, inside, error);
 }
 
 static void lift_normal(const region_oracles *self, const double *inner, double *normal)

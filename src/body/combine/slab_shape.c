@@ -27,7 +27,7 @@ static billiard_status contains(const bl_shape *shape, const double *x, bool *in
                                 billiard_error *error)
 {
     (void)error;
-    *inside = holds(&((const slab_shape *)shape)->slabs, x, BL_ROUNDING, scratch);
+    *inside = holds(&((const slab_shape *)shape)->slabs, x, BL_FORGIVEN, scratch);
     return BILLIARD_OK;
 }
 

@@ -27,51 +27,27 @@ static double tolerance(const bl_frame *frame, double side)
     return BL_PARALLEL * (fabs(side) + bl_length(axes->columns, frame->origin)) + 1e-13 * width;
 }
 
-static void swap_equations(bl_matrix *rows, double *sides, size_t i, size_t j)
+/* Replaces equations of length at most 1 by orthonormal ones, as many as their rank. Their sides
+ * come first in `sides`, and then by how much each dependent equation misses. */
+static billiard_status orthonormalise(bl_pool *pool, bl_matrix *rows, double *sides,
+                                      billiard_error *error)
 {
-    for (size_t k = 0; k <= rows->columns; k++) {
-        double *a = k < rows->columns ? &bl_row(rows, i)[k] : &sides[i];
-        double *b = k < rows->columns ? &bl_row(rows, j)[k] : &sides[j];
-        double kept = *a;
-        *a = *b;
-        *b = kept;
+    size_t count = rows->rows;
+    size_t *order = BL_NEW(pool, size_t, count);
+    double *given = BL_COPY(pool, double, sides, count);
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
     }
-}
-
-static void eliminate(bl_matrix *rows, double *sides, size_t pivot, size_t i)
-{
-    double overlap = bl_dot(rows->columns, bl_row(rows, pivot), bl_row(rows, i));
-    bl_along(rows->columns, bl_row(rows, i), -overlap, bl_row(rows, pivot), bl_row(rows, i));
-    sides[i] -= overlap * sides[pivot];
-}
-
-/* Gram-Schmidt with pivoting on equations of length at most 1: returns the rank, with that many
- * orthonormal ones first and the remains of the others after them. */
-static size_t orthonormalise(bl_matrix *rows, double *sides)
-{
-    size_t d = rows->columns;
-    size_t rank = 0;
-    for (; rank < rows->rows && rank < d; rank++) {
-        size_t best = rank;
-        double longest = 0;
-        for (size_t i = rank; i < rows->rows; i++) {
-            double square = bl_dot(d, bl_row(rows, i), bl_row(rows, i));
-            best = square > longest ? i : best;
-            longest = fmax(longest, square);
-        }
-        if (longest <= BL_PARALLEL * BL_PARALLEL) {
-            break;
-        }
-        swap_equations(rows, sides, rank, best);
-        for (size_t earlier = 0; earlier < rank; earlier++) { /* Once is not enough. */
-            eliminate(rows, sides, earlier, rank);
-        }
-        sides[rank] /= bl_normalise(d, bl_row(rows, rank));
-        for (size_t i = rank + 1; i < rows->rows; i++) {
-            eliminate(rows, sides, rank, i);
-        }
+    bl_matrix lower;
+    BL_TRY(bl_pivoted_lq(pool, rows, BL_PARALLEL, order, &lower, error));
+    for (size_t i = 0; i < count; i++) {
+        const double *parts = bl_row(&lower, i);
+        bool independent = i < rows->rows;
+        double left = given[order[i]] - bl_dot(independent ? i : rows->rows, parts, sides);
+        sides[i] = independent ? left / parts[i] : left;
     }
-    return rank;
+    bl_pool_release(pool, lower.values);
+    return BILLIARD_OK;
 }
 
 billiard_status bl_solve_in_frame(bl_pool *pool, const bl_frame *frame, const bl_matrix *e,
@@ -95,7 +71,7 @@ billiard_status bl_solve_in_frame(bl_pool *pool, const bl_frame *frame, const bl
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    rows.rows = orthonormalise(&rows, sides);
+    BL_TRY(orthonormalise(pool, &rows, sides, error));
     bl_combine(&rows, sides, step);
     if (bl_length(e->rows - rows.rows, sides + rows.rows) > tolerance(frame, bl_length(d, step))) {
         return BILLIARD_OK;

@@ -1,6 +1,5 @@
 #include "body/implicit/cloud.h"
 
-#include "body/implicit/span.h"
 #include "linalg/dense.h"
 #include <math.h>
 #include <string.h>
@@ -27,40 +26,68 @@ static billiard_status find_sizes(const bl_matrix *given, const double *origin, 
     return BILLIARD_OK;
 }
 
-/* Sets the vectors, axes and order from `spread`, which has a row for each variable. The first pass
- * picks the variables that stand out most from their own rounding. The second takes those widest
- * first, so that the axes are triangular and no short one is a difference of long ones. */
-static billiard_status flatten(bl_pool *pool, bl_matrix *spread, double *weight, bl_cloud *cloud,
-                               billiard_error *error)
+/* Lists first, in the cloud's order, the `d` independent variables that stand out most from their
+ * own rounding. `spread` has a row for each variable. */
+static billiard_status pick_variables(bl_pool *pool, const bl_matrix *spread, const double *weight,
+                                      bl_cloud *cloud, size_t *d, billiard_error *error)
 {
     size_t n = spread->rows, count = spread->columns;
     bl_matrix trial = bl_matrix_copy(pool, spread);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    double terms = (double)count * (double)(n < count ? n : count);
-    size_t d = bl_span(&trial, weight, NOISE * sqrt(terms), cloud->order, NULL);
-    bl_pool_release(pool, trial.values);
-    if (d > BILLIARD_MAX_DIMENSION) {
-        return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "the dimension, %zu, is past the limit of %d",
-                       d, BILLIARD_MAX_DIMENSION);
+    for (size_t j = 0; j < n; j++) {
+        bl_scale(count, weight[j], bl_row(&trial, j));
     }
-    cloud->embedding.axes = bl_matrix_zeros(pool, d, n);
-    cloud->vectors = bl_matrix_zeros(pool, count, d);
+    double terms = (double)count * (double)(n < count ? n : count);
+    BL_TRY(bl_pivoted_lq(pool, &trial, NOISE * sqrt(terms), cloud->order, NULL, error));
+    bl_pool_release(pool, trial.values);
+    *d = trial.rows;
+    if (*d > BILLIARD_MAX_DIMENSION) {
+        return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "the dimension, %zu, is past the limit of %d",
+                       *d, BILLIARD_MAX_DIMENSION);
+    }
+    return BILLIARD_OK;
+}
+
+/* Sets the vectors, axes and order from `spread`. The independent variables are taken widest first,
+ * so that the axes are triangular and no short one is a difference of long ones. */
+static billiard_status flatten(bl_pool *pool, const bl_matrix *spread, const double *weight,
+                               bl_cloud *cloud, billiard_error *error)
+{
+    size_t n = spread->rows, count = spread->columns, d;
+    BL_TRY(pick_variables(pool, spread, weight, cloud, &d, error));
+    bl_matrix basis = bl_matrix_zeros(pool, d, count), lower;
+    size_t *picked = BL_COPY(pool, size_t, cloud->order, d);
+    bl_matrix *axes = &cloud->embedding.axes, *vectors = &cloud->vectors;
+    *axes = bl_matrix_zeros(pool, d, n);
+    *vectors = bl_matrix_zeros(pool, count, d);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    for (size_t k = 0; k < n; k++) {
-        weight[cloud->order[k]] = k < d;
+    for (size_t k = 0; k < d; k++) {
+        memcpy(bl_row(&basis, k), bl_row(spread, picked[k]), count * sizeof(double));
     }
-    if (bl_span(spread, weight, 0, cloud->order, &cloud->embedding.axes) < d) {
+    BL_TRY(bl_pivoted_lq(pool, &basis, 0, cloud->order, &lower, error));
+    if (basis.rows < d) {
         return BL_FAIL(error, BILLIARD_ERROR_NUMERICAL, "the body is too thin to tell from flat");
     }
-    for (size_t i = 0; i < count; i++) {
+    bl_gemm(BL_PLAIN, BL_TRANSPOSED, d, n, count, 1, basis.values, basis.stride, spread->values,
+            spread->stride, 0, axes->values, axes->stride);
+    for (size_t j = 0; j < d; j++) {
+        size_t variable = cloud->order[j] = picked[cloud->order[j]];
         for (size_t k = 0; k < d; k++) {
-            bl_row(&cloud->vectors, i)[k] = bl_row(spread, cloud->order[k])[i];
+            bl_row(axes, k)[variable] = bl_row(&lower, j)[k];
+        }
+        for (size_t i = 0; i < count; i++) {
+            bl_row(vectors, i)[j] = bl_row(spread, variable)[i];
         }
     }
+    /* Unlike the basis's own entries, these keep a short vector's digits and a zero's zeros. */
+    bl_divide_lower(BL_TRANSPOSED, count, d, lower.values, lower.stride, vectors->values,
+                    vectors->stride);
+    bl_pool_release(pool, basis.values);
+    bl_pool_release(pool, lower.values);
     return BILLIARD_OK;
 }
 

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #define NUDGE 1e-13
-#define CUT 1e-11     /* A plane cuts off a point that is past it by this share of its offset. */
-#define ROUNDING 1e-9 /* A point that is outside by this share counts as inside. */
-#define ATTEMPTS 8    /* Each is more lenient, and so takes nearly coplanar points for coplanar. */
+#define CUT 1e-11 /* A plane cuts off a point that is past it by this share of its offset. */
+#define GAUGE_TOLERANCE 1e-9 /* A point that is outside by this share counts as inside. */
+#define ATTEMPTS 8 /* Each is more lenient, and so takes nearly coplanar points for coplanar. */
 
 typedef struct pivoted {
     bl_shape shape;
@@ -221,7 +221,7 @@ const bl_shape *bl_cloud_shape(bl_pool *pool, const bl_cloud *cloud, double nois
     self->columns =
         (bl_columns){list, bl_matrix_transposed(pool, &list), cloud->is_hull ? NULL : reach, nudge};
     /* A hull holds a ball of radius about 1 / sqrt(n), which turns a distance into a share. */
-    self->tolerance = ROUNDING + noise * sqrt((double)n);
+    self->tolerance = GAUGE_TOLERANCE + noise * sqrt((double)n);
     size_t length = bl_dual_simplex_length(&self->columns) + BL_PAD + 3 * bl_padded(size);
     double pivot_cycles = 500 + (double)count * (3 + (double)n / 5) + (double)(n * (120 + n)) / 2;
     double pivots = (double)n * (cloud->is_hull ? 1.1 : 0.3 + log((double)count / (double)n));

@@ -1,8 +1,8 @@
 /* The constructors of convex hulls and zonotopes. */
 #include "body/implicit/cloud.h"
+#include "core/guard.h"
 #include "core/hash.h"
 #include <billiard/shapes.h>
-#include <fenv.h>
 
 typedef struct description {
     bool is_hull;
@@ -69,10 +69,8 @@ static billiard_status construct(billiard_body **body, description given, billia
     *body = NULL;
     BL_TRY(check(&given, error));
     bl_pool pool = {0};
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     billiard_status status = build(&pool, &given, body, error);
-    fesetenv(&host);
     bl_pool_free(&pool);
     return status;
 }

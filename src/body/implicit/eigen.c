@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#define ROUNDING 1e-14 /* For the matrix's size. */
+#define RESOLUTION 1e-14 /* Of an eigenvalue, as a share of the matrix's size. */
 
 typedef struct tridiagonal {
     size_t order;
@@ -49,11 +49,11 @@ static double least_eigenvalue(const tridiagonal *t)
             t->diagonal[i] - fabs(t->beside[i]) - (i + 1 < t->order ? fabs(t->beside[i + 1]) : 0);
         x = left < x ? left : x;
     }
-    x -= ROUNDING * t->size;
+    x -= RESOLUTION * t->size;
     for (int steps = 0; steps < 200; steps++) {
         double share = 1, step = laguerre_step(t, x, &share);
         x += step;
-        if (step * share <= ROUNDING * t->size) {
+        if (step * share <= RESOLUTION * t->size) {
             break;
         }
     }
@@ -64,7 +64,7 @@ static double least_eigenvalue(const tridiagonal *t)
  * Returns the factor that gives the vector unit length. */
 static double eigenvector(const tridiagonal *t, double value, double *vector, double *reciprocals)
 {
-    double margin = ROUNDING * t->size / 4;
+    double margin = RESOLUTION * t->size / 4;
     for (size_t i = 0; i < t->order; i++) {
         double pivot = t->diagonal[i] - (value - margin) -
                        (i > 0 ? t->beside[i] * t->beside[i] * reciprocals[i - 1] : 0);
@@ -106,5 +106,5 @@ double bl_least_eigenpair(const bl_matrix *a, const double *start, double *vecto
         const double *u = bl_row(a, i);
         bl_along(i, vector, -u[i] * bl_dot(i, u, vector), u, vector);
     }
-    return fabs(value) > 2 * ROUNDING * t.size ? value : 0;
+    return fabs(value) > 2 * RESOLUTION * t.size ? value : 0;
 }

@@ -157,7 +157,7 @@ static void enter(const lmi *self, const work *w)
         }
         s /= 16;
     }
-    double shift = BL_ROUNDING * size;
+    double shift = BL_FORGIVEN * size;
     while (!factor(w, 0, shift)) {
         shift *= 16;
     }
@@ -269,6 +269,6 @@ const bl_shape *bl_lmi_shape(bl_pool *pool, size_t order, const bl_matrix *matri
     double k = (double)order, entries = (double)(packed.rows * packed.columns);
     double cycles = 300 + k * (400 + k * (12 + k / 3)) + entries / 2;
     bl_shape shape = {&oracles, n, work_length(n, order) * sizeof(double), cycles};
-    *self = (lmi){shape, order, packed, start, BL_ROUNDING + noise};
+    *self = (lmi){shape, order, packed, start, BL_FORGIVEN + noise};
     return &self->shape;
 }

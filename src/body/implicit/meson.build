@@ -9,6 +9,5 @@ sources += files(
   'lmi.c',
   'logdet.c',
   'pencil.c',
-  'span.c',
   'spectrahedron.c',
 )

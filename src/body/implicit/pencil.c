@@ -1,15 +1,14 @@
 #include "body/implicit/pencil.h"
 
 #include "body/implicit/logdet.h"
-#include "body/implicit/span.h"
 #include "linalg/dense.h"
 #include <math.h>
 #include <string.h>
 
-#define ROUNDING 1e-14 /* In a balanced pencil, whose entries are about 1. */
-#define TOUCHING 1e-9  /* A gap below this does not make the body empty. */
-#define ENDLESS 1e12   /* A balanced body that reaches this far is unbounded. */
-#define LARGEST 1e120  /* With its reciprocal, the range of the body's widths. */
+#define NEGLIGIBLE 1e-14 /* In a balanced pencil, whose entries are about 1. */
+#define TOUCHING 1e-9    /* A gap below this does not make the body empty. */
+#define ENDLESS 1e12     /* A balanced body that reaches this far is unbounded. */
+#define LARGEST 1e120    /* With its reciprocal, the range of the body's widths. */
 
 static int exponent_of(double largest) { return largest > 0 ? ilogb(largest) : 0; }
 
@@ -62,14 +61,11 @@ static billiard_status sort_variables(bl_pool *pool, size_t order, const bl_matr
                                       size_t *variables, size_t *rank, billiard_error *error)
 {
     bl_matrix trial = bl_matrix_copy(pool, slopes);
-    double *weight = BL_NEW(pool, double, slopes->rows);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    for (size_t j = 0; j < slopes->rows; j++) {
-        weight[j] = 1;
-    }
-    *rank = bl_span(&trial, weight, ROUNDING * (double)order, variables, NULL);
+    BL_TRY(bl_pivoted_lq(pool, &trial, NEGLIGIBLE * (double)order, variables, NULL, error));
+    *rank = trial.rows;
     bl_pool_release(pool, trial.values);
     return BILLIARD_OK;
 }
@@ -114,7 +110,7 @@ static bool is_definite(const bl_logdet *b, const double *x)
     bl_combine(b->span, x, b->spare);
     for (size_t i = 0; i < k * k; i += k + 1) {
         for (size_t j = 0; j < b->span->rows; j++) {
-            b->spare[i] -= ROUNDING * fabs(x[j] * bl_row(b->span, j)[i]);
+            b->spare[i] -= NEGLIGIBLE * fabs(x[j] * bl_row(b->span, j)[i]);
         }
     }
     return isfinite(bl_dot(b->span->rows, x, x)) && bl_cholesky(k, b->spare, k);

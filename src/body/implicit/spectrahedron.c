@@ -3,9 +3,9 @@
 #include "body/formulas.h"
 #include "body/implicit/lmi.h"
 #include "body/implicit/pencil.h"
+#include "core/guard.h"
 #include "core/hash.h"
 #include <billiard/shapes.h>
-#include <fenv.h>
 #include <math.h>
 
 #define SKEW 1e-10 /* The asymmetry that rounding can explain, for a matrix's length. */
@@ -63,11 +63,9 @@ billiard_status billiard_body_spectrahedron(billiard_body **body, size_t variabl
     BL_TRY(bl_check_finite("matrices", matrices, (variables + 1) * order * order, error));
     billiard_body *made = bl_body_new(variables);
     bl_pool pool = {0};
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     billiard_status status =
         made ? fill_spectrahedron(&pool, order, matrices, made, error) : BL_NO_MEMORY(error);
-    fesetenv(&host);
     bl_pool_free(&pool);
     return bl_body_finish(made, status, body, error);
 }

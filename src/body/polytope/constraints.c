@@ -1,9 +1,9 @@
 /* Polytopes from the caller's arrays. */
 #include "body/polytope/polytope.h"
+#include "core/guard.h"
 #include "presolve/order.h"
 #include "presolve/sides.h"
 #include <billiard/polytope.h>
-#include <fenv.h>
 #include <math.h>
 #include <string.h>
 
@@ -187,8 +187,7 @@ static billiard_status describe(bl_pool *work, const bl_polytope *base, billiard
 static billiard_status construct(billiard_body **body, const billiard_body *base,
                                  const billiard_polytope *p, billiard_error *error)
 {
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     bl_pool work = {0};
     bl_polytope polytope;
     billiard_status status =
@@ -204,7 +203,6 @@ static billiard_status construct(billiard_body **body, const billiard_body *base
         status = bl_attach_remarks(body, &remarks, error);
     }
     bl_pool_free(&work);
-    fesetenv(&host);
     return status;
 }
 

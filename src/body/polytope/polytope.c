@@ -1,9 +1,9 @@
 #include "body/polytope/polytope.h"
 #include "body/polytope/names.h"
 #include "body/polytope/row_shape.h"
+#include "core/guard.h"
 #include "core/hash.h"
 #include "presolve/stretch.h"
-#include <fenv.h>
 #include <math.h>
 #include <string.h>
 
@@ -164,8 +164,7 @@ static billiard_status build(billiard_body *body, bl_pool *work, billiard_error 
 billiard_status bl_body_from_rows(billiard_body **body, const bl_polytope *polytope,
                                   const char *const *variable_names, billiard_error *error)
 {
-    fenv_t host;
-    feholdexcept(&host);
+    BL_GUARD_FLOATING_POINT;
     bl_pool work = {0};
     billiard_body *made = bl_body_new(polytope->rows.variables);
     billiard_status status = made != NULL ? keep_description(made, polytope, variable_names, error)
@@ -174,6 +173,5 @@ billiard_status bl_body_from_rows(billiard_body **body, const bl_polytope *polyt
         status = build(made, &work, error);
     }
     bl_pool_free(&work);
-    fesetenv(&host);
     return bl_body_finish(made, status, body, error);
 }

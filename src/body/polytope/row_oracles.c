@@ -1,15 +1,15 @@
 #include "body/polytope/row_shape.h"
+#include "core/numbers.h"
 #include "presolve/order.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-#define CHUNK 32                   /* Rows whose values are held on the stack at once. */
-#define ROUNDING (4 * DBL_EPSILON) /* Of the size of a row's terms: the error of its value. */
-#define LENIENCE 16                /* Times that error: what membership forgives. */
-#define OFF_HULL 1e-8              /* Of the size of an equation's terms: plainly a miss. */
-#define GRAZING 1e-9               /* Of the direction: a rate above this is no rounding error. */
-#define HUGE_ENTRY 1e150           /* Beyond this is infinity, so that nothing overflows. */
+#define CHUNK 32         /* Rows whose values are held on the stack at once. */
+#define LENIENCE 16      /* Times that error: what membership forgives. */
+#define OFF_HULL 1e-8    /* Of the size of an equation's terms: plainly a miss. */
+#define GRAZING 1e-9     /* Of the direction: a rate above this is no rounding error. */
+#define HUGE_ENTRY 1e150 /* Beyond this is infinity, so that nothing overflows. */
 
 /* The values at x of the facets' rows from `first` on; returns how many. */
 static size_t evaluate(const bl_row_shape *self, size_t first, const double *x,
@@ -38,7 +38,7 @@ static double rounding_of(const bl_rows *rows, size_t i, const double *x)
 {
     double size = 0;
     bl_rows_dot(rows, i, x, &size);
-    return ROUNDING * size;
+    return BL_ROUNDING * size;
 }
 
 static double least_slack(const bl_rows *rows, size_t i, double value)
@@ -233,7 +233,7 @@ static void put_on_side(const bl_row_shape *self, size_t side, double *point)
     size_t k = rows->starts[i];
     double size = 0;
     double gap = *bl_side_bound(rows, side) - bl_rows_dot(rows, i, point, &size);
-    if (fabs(gap) > ROUNDING * size &&
+    if (fabs(gap) > BL_ROUNDING * size &&
         (self->normals.rows == 0 || fabs(gap) > self->facets.allowance[i])) {
         add_normal(self, i, gap / self->lengths[i], point);
     }
@@ -256,7 +256,7 @@ static double retreat(const bl_row_shape *self, size_t own, const double *point)
                 double inner = bl_rows_dot(rows, i, self->inner, NULL);
                 double wanted = rounding_of(rows, i, point) + rounding_of(rows, i, self->inner);
                 double way = fabs(inner - values[k]);
-                share = bl_larger(share, (wanted + ROUNDING * way - slack) / way);
+                share = bl_larger(share, (wanted + BL_ROUNDING * way - slack) / way);
             }
         }
     }

@@ -1,4 +1,5 @@
 #include "body/polytope/row_shape.h"
+#include "core/numbers.h"
 #include "linalg/dense.h"
 #include "presolve/order.h"
 #include <float.h>
@@ -8,7 +9,7 @@
 
 /* What a row may be missed by: shares of the size of its terms, and of its slack at the centre,
  * which is how walks measure their own errors. */
-#define FACET_ROUNDING (64 * DBL_EPSILON)
+#define FACET_ROUNDING (16 * BL_ROUNDING)
 #define EQUATION_ROUNDING 1e-12
 #define DRIFT 1e-11
 
