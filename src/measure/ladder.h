@@ -3,7 +3,7 @@
 #ifndef BL_MEASURE_LADDER_H
 #define BL_MEASURE_LADDER_H
 
-#include "sampler/rounding.h"
+#include "walk/tuning/disperse.h"
 
 #define BL_RUNG_CHAINS 32
 
@@ -18,7 +18,7 @@ typedef struct bl_rung {
     double precision, gap_up, gap_down, typical;
     bool counts; /* The last rung: `up` counts the independent draws that fall inside. */
     bl_target target;
-    bl_motion motion;
+    bl_rounded_transition transition;
     bl_chains chains;
     uint64_t step;
     double rounds, round_work;
@@ -28,7 +28,7 @@ typedef struct bl_rung {
 
 /* Builds the rungs in the pilot's pool, with their chains in equilibrium; only the first, uniform
  * one unless `whole`. */
-billiard_status bl_build_ladder(bl_pilot *pilot, bool whole, bl_rung **first,
+billiard_status bl_build_ladder(bl_pilots *pilots, bool whole, bl_rung **first,
                                 billiard_error *error);
 
 /* Adds rounds to a rung's sums. Progress goes from `fraction` up by `share` meanwhile. */

@@ -106,7 +106,7 @@ static billiard_status average(averager *self, double standard_error, billiard_e
             return BILLIARD_OK;
         }
         needed = rounds * pow(worst / standard_error, 2) / BL_MARGIN;
-        BL_TRY(bl_check_work(needed * self->sampler->fleet.round_work, standard_error, error));
+        BL_TRY(bl_check_work(needed * self->sampler->runner.round_work, standard_error, error));
         rounds = ceil(fmin(needed, BL_GROWTH * rounds));
     }
 }

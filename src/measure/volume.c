@@ -105,27 +105,28 @@ static billiard_status run_pass(bl_rung *ladder, double standard_error, double *
     return BILLIARD_OK;
 }
 
-static billiard_status climb(bl_pilot *pilot, bool known_volume, double standard_error,
+static billiard_status climb(bl_pilots *pilots, bool known_volume, double standard_error,
                              billiard_measures *measures, billiard_error *error)
 {
     bl_rung *ladder;
-    BL_TRY(bl_build_ladder(pilot, !known_volume, &ladder, error));
+    BL_TRY(bl_build_ladder(pilots, !known_volume, &ladder, error));
     for (bl_rung *rung = ladder; rung != NULL; rung = rung->next) {
         /* Enough counting that some draws are sure to fall inside. */
         double least = rung->counts ? 8 * FIRST_ROUNDS : FIRST_ROUNDS;
         double rounds = fmax(least, FIRST_WORK / rung->round_work);
-        BL_TRY(bl_rung_run(rung, pilot->options, (uint64_t)rounds, 0, 0, error));
+        BL_TRY(bl_rung_run(rung, pilots->options, (uint64_t)rounds, 0, 0, error));
     }
     part total = sum_of(ladder);
     double least_difficulty = INFINITY;
     while (sqrt(fmax(total.volume_variance, total.area_variance)) > standard_error) {
-        BL_TRY(run_pass(ladder, standard_error, &least_difficulty, pilot->options, error));
+        BL_TRY(run_pass(ladder, standard_error, &least_difficulty, pilots->options, error));
         total = sum_of(ladder);
     }
     if (!isfinite(total.area) || !isfinite(total.area_variance)) {
         return refuse_stuck(error);
     }
-    double base = known_volume ? pilot->body->log_volume : pilot->stage->chart.frame.log_volume;
+    double base =
+        known_volume ? pilots->body->log_volume : pilots->problem->rounded.frame.log_volume;
     measures->log_volume = (billiard_estimate){.value = base + total.volume,
                                                .standard_error = sqrt(total.volume_variance)};
     measures->log_area = (billiard_estimate){.value = base + total.area,
@@ -138,12 +139,12 @@ billiard_status bl_estimate_measures(const billiard_body *body, bool known_volum
                                      billiard_measures *measures, billiard_error *error)
 {
     BL_GUARD_FLOATING_POINT;
-    bl_pilot pilot;
-    billiard_status status = bl_pilot_init(&pilot, body, options, error);
+    bl_pilots pilots;
+    billiard_status status = bl_pilots_init(&pilots, body, options, error);
     if (status == BILLIARD_OK) {
-        status = climb(&pilot, known_volume, standard_error, measures, error);
+        status = climb(&pilots, known_volume, standard_error, measures, error);
     }
-    bl_pilot_free(&pilot);
+    bl_pilots_free(&pilots);
     return status;
 }
 

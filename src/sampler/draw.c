@@ -98,7 +98,7 @@ billiard_status billiard_sampler_draw(billiard_sampler *sampler, size_t count, d
 
 static bool on_boundary(const billiard_sampler *sampler)
 {
-    return sampler->plan->motion.walk->domain == BILLIARD_BOUNDARY;
+    return sampler->plan->transition.walk->domain == BILLIARD_BOUNDARY;
 }
 
 static billiard_status refuse_faces(billiard_error *error)
@@ -146,7 +146,7 @@ static billiard_status stream_to_ess(billiard_sampler *sampler, stream *self, bi
 {
     const billiard_plan *plan = sampler->plan;
     double chains = (double)sampler->chains.count;
-    double slowness = fmax(1, (double)plan->tuned_thin / (double)plan->motion.tuning.thin);
+    double slowness = fmax(1, (double)plan->tuned_thin / (double)plan->transition.tuning.thin);
     double hopeless = PATIENCE * slowness * fmax(4 * self->run.ess, 64 * chains);
     double rounds = ceil(self->run.ess / chains);
     self->expected = fmin(2 * slowness * self->run.ess, (double)self->last);
@@ -209,7 +209,7 @@ billiard_status billiard_sampler_run(billiard_sampler *sampler, const billiard_r
     self.last = self.first + (self.run.count > 0 ? self.run.count : (uint64_t)1 << 62);
     size_t variables = sampler->plan->body->info.variables;
     size_t chains = sampler->chains.count;
-    self.room = (RUN_BUFFER * sampler->fleet.workers / (chains * variables) + 1) * chains;
+    self.room = (RUN_BUFFER * sampler->runner.workers / (chains * variables) + 1) * chains;
     self.room = self.last - self.first < self.room ? (size_t)(self.last - self.first) : self.room;
     bl_pool pool = {0};
     self.buffer =

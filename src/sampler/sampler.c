@@ -38,10 +38,10 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
     made->chains = bl_chains_new(pool, options->chains, body->info.dimension);
     made->summaries = BL_NEW(pool, double, options->chains *length);
     made->round_points = BL_NEW(pool, double, options->chains * body->info.variables);
-    bl_fleet_init(pool, &plan->motion, &made->chains, options, &made->fleet);
-    made->fleet.first_chain = options->first_chain;
-    made->scratches = BL_NEW(pool, void *, made->fleet.workers);
-    for (size_t i = 0; !pool->failed && i < made->fleet.workers; i++) {
+    bl_runner_init(pool, &plan->transition, &made->chains, options, &made->runner);
+    made->runner.first_chain = options->first_chain;
+    made->scratches = BL_NEW(pool, void *, made->runner.workers);
+    for (size_t i = 0; !pool->failed && i < made->runner.workers; i++) {
         made->scratches[i] = BL_NEW(pool, char, body->shape->scratch_bytes);
     }
     if (pool->failed) {
@@ -55,21 +55,21 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
 static billiard_status burn_in(billiard_sampler *sampler, billiard_error *error)
 {
     const billiard_plan *plan = sampler->plan;
-    bl_fleet *fleet = &sampler->fleet;
+    bl_runner *runner = &sampler->runner;
     for (size_t c = 0; c < sampler->chains.count; c++) {
-        bl_chains_copy(&plan->starts, (fleet->first_chain + c) % plan->starts.count,
+        bl_chains_copy(&plan->starts, (runner->first_chain + c) % plan->starts.count,
                        &sampler->chains, c);
     }
     size_t thin = plan->burn_in < plan->tuned_thin ? plan->burn_in : plan->tuned_thin;
-    fleet->motion.tuning.thin = thin;
-    fleet->step = bl_first_step(BL_BURNING_IN);
+    runner->transition.tuning.thin = thin;
+    runner->step = bl_first_step(BL_BURNING_IN);
     for (size_t left = plan->burn_in / thin, now; left > 0; left -= now) {
-        now = bl_fleet_stint(fleet, left);
+        now = bl_runner_rounds_per_report(runner, left);
         BL_TRY(bl_report(&sampler->options, BILLIARD_WARMING_UP, 0, error));
-        BL_TRY(bl_fleet_run(fleet, now, NULL, NULL, error));
+        BL_TRY(bl_runner_run(runner, now, NULL, NULL, error));
     }
-    fleet->motion.tuning.thin = plan->motion.tuning.thin;
-    fleet->round_work *= (double)plan->motion.tuning.thin / (double)thin;
+    runner->transition.tuning.thin = plan->transition.tuning.thin;
+    runner->round_work *= (double)plan->transition.tuning.thin / (double)thin;
     return BILLIARD_OK;
 }
 
@@ -127,27 +127,28 @@ typedef struct writer {
     bl_output output;
 } writer;
 
-static billiard_status write_round(void *data, const bl_sight *sight, billiard_error *error)
+static billiard_status write_round(void *data, const bl_finished_round *finished,
+                                   billiard_error *error)
 {
     const writer *self = data;
     const billiard_sampler *sampler = self->sampler;
     const billiard_plan *plan = sampler->plan;
-    const bl_block *block = sight->block;
+    const bl_rounded_batch *batch = finished->batch;
     size_t variables = plan->body->info.variables;
-    size_t first = sight->round * sampler->chains.count + sight->first;
+    size_t first = finished->round * sampler->chains.count + finished->first;
     double *points = self->output.points + first * variables;
-    bl_chart_points(plan->body, &plan->stage->chart.frame, block->all.count,
-                    block->walkers->at.point, block->stride, points, variables);
-    for (size_t i = 0; block->on_boundary && i < block->all.count; i++) {
-        BL_TRY(write_face(sampler, &self->output, first + i, block->walkers[i].at.facet,
-                          sight->worker, error));
+    bl_user_points(plan->body, &plan->problem->rounded.frame, batch->all.count,
+                   batch->chains->at.point, batch->stride, points, variables);
+    for (size_t i = 0; batch->on_boundary && i < batch->all.count; i++) {
+        BL_TRY(write_face(sampler, &self->output, first + i, batch->chains[i].at.facet,
+                          finished->worker, error));
     }
-    size_t earlier = sight->round % SUMMARY_ROUNDS;
-    if (earlier == SUMMARY_ROUNDS - 1 || sight->round == sight->rounds - 1) {
+    size_t earlier = finished->round % SUMMARY_ROUNDS;
+    if (earlier == SUMMARY_ROUNDS - 1 || finished->round == finished->rounds - 1) {
         size_t stride = sampler->chains.count * variables;
         size_t length = billiard_summary_length(variables);
-        for (size_t i = 0; i < block->all.count; i++) {
-            bl_summary_add(sampler->summaries + (sight->first + i) * length, variables,
+        for (size_t i = 0; i < batch->all.count; i++) {
+            bl_summary_add(sampler->summaries + (finished->first + i) * length, variables,
                            plan->centre, plan->weight, points + i * variables - earlier * stride,
                            stride, earlier + 1);
         }
@@ -159,10 +160,10 @@ static billiard_status run_rounds(billiard_sampler *sampler, size_t rounds, bl_o
                                   billiard_error *error)
 {
     writer self = {sampler, output};
-    sampler->fleet.step =
-        bl_first_step(BL_DRAWING) + sampler->rounds * sampler->fleet.motion.tuning.thin;
+    sampler->runner.step =
+        bl_first_step(BL_DRAWING) + sampler->rounds * sampler->runner.transition.tuning.thin;
     billiard_status status =
-        bl_fleet_run(&sampler->fleet, rounds, write_round, &self, &sampler->failure);
+        bl_runner_run(&sampler->runner, rounds, write_round, &self, &sampler->failure);
     if (status != BILLIARD_OK) {
         return BL_FAIL(error, status, "%s", sampler->failure.message);
     }
@@ -177,9 +178,9 @@ static billiard_status write_waiting(const billiard_sampler *sampler, size_t cou
     const billiard_plan *plan = sampler->plan;
     const bl_chains *chains = &sampler->chains;
     size_t first = (size_t)(sampler->draws % chains->count);
-    bl_chart_points(plan->body, &plan->stage->chart.frame, count,
-                    chains->points + first * chains->dimension, chains->dimension, output.points,
-                    plan->body->info.variables);
+    bl_user_points(plan->body, &plan->problem->rounded.frame, count,
+                   chains->points + first * chains->dimension, chains->dimension, output.points,
+                   plan->body->info.variables);
     for (size_t i = 0; i < count; i++) {
         BL_TRY(write_face(sampler, &output, i, chains->facets[first + i], 0, error));
     }
@@ -194,7 +195,7 @@ billiard_status bl_sampler_produce(billiard_sampler *sampler, uint64_t wanted, b
         return BL_FAIL(error, sampler->failure.status, "%s", sampler->failure.message);
     }
     if (sampler->draws == sampler->rounds * chains && wanted >= chains) {
-        size_t rounds = bl_fleet_stint(&sampler->fleet, wanted / chains);
+        size_t rounds = bl_runner_rounds_per_report(&sampler->runner, wanted / chains);
         BL_TRY(run_rounds(sampler, rounds, output, error));
         *made = rounds * chains;
     } else {
@@ -215,10 +216,10 @@ billiard_status billiard_sampler_settings(const billiard_sampler *sampler,
     BL_GIVEN(sampler, error);
     BL_GIVEN(settings, error);
     *settings = (billiard_settings){.seed = sampler->options.seed,
-                                    .walk = sampler->plan->motion.walk->number,
-                                    .domain = sampler->plan->motion.walk->domain,
+                                    .walk = sampler->plan->transition.walk->number,
+                                    .domain = sampler->plan->transition.walk->domain,
                                     .first_chain = sampler->options.first_chain,
-                                    .thin = sampler->plan->motion.tuning.thin,
+                                    .thin = sampler->plan->transition.tuning.thin,
                                     .chains = sampler->chains.count,
                                     .draws = sampler->draws};
     return BILLIARD_OK;

@@ -1,15 +1,15 @@
-/* The sampler: a fleet that follows a plan, and the count of what it has handed out. */
+/* The sampler: a runner that follows a plan, and the count of what it has handed out. */
 #ifndef BL_SAMPLER_SAMPLER_H
 #define BL_SAMPLER_SAMPLER_H
 
-#include "sampler/plan.h"
+#include "warmup/plan.h"
 
 struct billiard_sampler {
     bl_pool pool;
     const billiard_plan *plan;
     billiard_options options; /* With no density: that is the plan's. */
     bl_chains chains;         /* At the last round's draws, some of which may still be waiting. */
-    bl_fleet fleet;
+    bl_runner runner;
     double *summaries;
     uint64_t rounds, draws;
     uint64_t judged; /* The rounds when the verdict was reached. */

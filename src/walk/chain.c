@@ -1,6 +1,6 @@
-/* One published chain: a block of one walker, in a chart with no rounding. */
-#include "walk/boundary.h"
+/* One published chain: a batch of one chain, in a rounded body with no rounding. */
 #include "walk/lattice.h"
+#include "walk/rounded/boundary_step.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -16,11 +16,11 @@ struct billiard_chain {
     bl_pool pool;
     const billiard_body *body;
     const bl_walk *walk;
-    bl_chart chart;
-    bl_course course;
+    bl_rounded_body rounded;
+    bl_walk_tables tables;
     bl_target uniform;
-    bl_block block;
-    double unit; /* The user's length of the chart's unit. */
+    bl_rounded_batch batch;
+    double unit; /* The user's length of the rounded body's unit. */
     double step_length;
     size_t steps_to_refresh;
     double *point, *normal; /* In the user's coordinates, computed when they are asked for. */
@@ -48,7 +48,7 @@ static billiard_status place_on_lattice(billiard_chain *chain, const double *sta
 {
     size_t variables = chain->body->info.variables;
     for (size_t j = 0; j < variables; j++) {
-        chain->work[j] = round(start != NULL ? start[j] : chain->chart.frame.origin[j]);
+        chain->work[j] = round(start != NULL ? start[j] : chain->rounded.frame.origin[j]);
         if (start != NULL && chain->work[j] != start[j]) {
             return BL_FAIL(error, BILLIARD_ERROR_OUTSIDE, "start[%zu] is not an integer", j);
         }
@@ -64,16 +64,16 @@ static billiard_status place_on_lattice(billiard_chain *chain, const double *sta
 /* The ray from the origin through the start finds its face. */
 static billiard_status place_on_boundary(billiard_chain *chain, bool given, billiard_error *error)
 {
-    bl_block *block = &chain->block;
-    bl_walker *walker = block->walkers;
-    size_t dimension = chain->course.dimension;
+    bl_rounded_batch *batch = &chain->batch;
+    bl_chain_state *state = batch->chains;
+    size_t dimension = chain->tables.dimension;
     for (size_t j = 0; j < dimension; j++) {
-        walker->velocity[j] = given ? walker->at.point[j] : sin((double)(j + 1));
+        state->velocity[j] = given ? state->at.point[j] : sin((double)(j + 1));
     }
     double time = INFINITY;
-    if (bl_length(dimension, walker->velocity) > 1e-30) {
-        bl_team_aim(block, &block->all);
-        BL_TRY(bl_walker_land_from_origin(block, walker, &time, error));
+    if (bl_length(dimension, state->velocity) > 1e-30) {
+        bl_active_aim(batch, &batch->all);
+        BL_TRY(bl_chain_land_from_origin(batch, state, &time, error));
     }
     if (given && fabs(time - 1) > START_TOLERANCE) {
         return BL_FAIL(error, BILLIARD_ERROR_OUTSIDE, "the start is not on the boundary");
@@ -81,36 +81,36 @@ static billiard_status place_on_boundary(billiard_chain *chain, bool given, bill
     return BILLIARD_OK;
 }
 
-/* Returns the walker to where it was kept if it is lost or `status` is a failure. */
+/* Returns the chain to where it was kept if it is rejected or `status` is a failure. */
 static billiard_status conclude_move(billiard_chain *chain, billiard_status status)
 {
-    bl_walker *walker = chain->block.walkers;
-    walker->lost = walker->lost || status != BILLIARD_OK;
-    bl_block_settle(&chain->block, true, NULL);
-    chain->steps_to_refresh = 1024 + 16 * chain->course.dimension;
+    bl_chain_state *state = chain->batch.chains;
+    state->rejected = state->rejected || status != BILLIARD_OK;
+    bl_batch_settle(&chain->batch, true, NULL);
+    chain->steps_to_refresh = 1024 + 16 * chain->tables.dimension;
     return status;
 }
 
 static billiard_status place(billiard_chain *chain, const double *start, billiard_error *error)
 {
-    bl_block *block = &chain->block;
-    double *point = block->walkers->at.point;
-    bl_block_keep(block);
-    bl_frame_coordinates(&chain->chart.frame, start != NULL ? start : chain->chart.frame.origin,
+    bl_rounded_batch *batch = &chain->batch;
+    double *point = batch->chains->at.point;
+    bl_batch_keep(batch);
+    bl_frame_coordinates(&chain->rounded.frame, start != NULL ? start : chain->rounded.frame.origin,
                          point, chain->work);
     billiard_status status =
-        block->on_boundary ? place_on_boundary(chain, start != NULL, error) : BILLIARD_OK;
+        batch->on_boundary ? place_on_boundary(chain, start != NULL, error) : BILLIARD_OK;
     /* The body's own test of membership may allow more rounding than a walk does. */
     double inset = start != NULL ? INSET : 0;
     for (int tries = 0; status == BILLIARD_OK && tries < 5; tries++, inset *= 30) {
-        bl_scale(chain->course.dimension, 1 - inset, point);
-        bl_team_refresh(block, &block->all);
-        if (chain->course.kernels->within(&chain->course.walls, block->walkers->flight.slack, 0)) {
+        bl_scale(chain->tables.dimension, 1 - inset, point);
+        bl_active_refresh(batch, &batch->all);
+        if (chain->tables.kernels->within(&chain->tables.walls, batch->chains->flight.slack, 0)) {
             break;
         }
     }
     BL_TRY(conclude_move(chain, status));
-    if (block->walkers->lost) {
+    if (batch->chains->rejected) {
         return BL_FAIL(error, BILLIARD_ERROR_OUTSIDE, "the start is outside the body");
     }
     chain->point_is_current = start != NULL;
@@ -155,10 +155,10 @@ static billiard_status build(billiard_chain *chain, const double *start, billiar
 {
     bl_pool *pool = &chain->pool;
     const billiard_body *body = chain->body;
-    bl_chart own = bl_chart_of(body);
-    BL_TRY(bl_chart_unrounded(pool, body, &own, &chain->chart, error));
-    BL_TRY(bl_course_new(pool, &chain->chart, &chain->course, error));
-    bl_block_init(pool, &chain->course, &chain->uniform, 1, &chain->block);
+    bl_rounded_body own = bl_own_rounding(body);
+    BL_TRY(bl_rounded_unrounded(pool, body, &own, &chain->rounded, error));
+    BL_TRY(bl_tables_new(pool, &chain->rounded, &chain->tables, error));
+    bl_batch_init(pool, &chain->tables, &chain->uniform, 1, &chain->batch);
     chain->point = BL_NEW(pool, double, body->info.variables);
     chain->normal = BL_NEW(pool, double, body->info.variables);
     chain->work = BL_NEW(pool, double, 2 * body->info.variables);
@@ -166,9 +166,9 @@ static billiard_status build(billiard_chain *chain, const double *start, billiar
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    chain->unit = body->info.dimension > 0 ? 1 / chain->chart.frame.inverse.values[0] : 1;
-    chain->block.all.count = 1;
-    chain->block.on_boundary = chain->walk->domain == BILLIARD_BOUNDARY;
+    chain->unit = body->info.dimension > 0 ? 1 / chain->rounded.frame.inverse.values[0] : 1;
+    chain->batch.all.count = 1;
+    chain->batch.on_boundary = chain->walk->domain == BILLIARD_BOUNDARY;
     return billiard_chain_reset(chain, start, error);
 }
 
@@ -215,26 +215,26 @@ billiard_status billiard_chain_step(billiard_chain *chain, const gsl_rng *rng,
         return bl_lattice_step(chain->body->shape, rng, chain->point, &chain->step_length,
                                chain->scratch, error);
     }
-    bl_block *block = &chain->block;
-    if (chain->course.dimension == 0) {
+    bl_rounded_batch *batch = &chain->batch;
+    if (chain->tables.dimension == 0) {
         return BILLIARD_OK;
     }
     /* Only a curved shape can fail or lose a step, so walls alone need no place kept. */
-    bool curved = chain->course.curved != NULL;
+    bool curved = chain->tables.curved != NULL;
     if (curved) {
-        bl_block_keep(block);
+        bl_batch_keep(batch);
     }
     double length = 0;
-    block->walkers->lost = false;
-    billiard_status status = chain->walk->step(block, rng, &length, error);
+    batch->chains->rejected = false;
+    billiard_status status = chain->walk->step(batch, rng, &length, error);
     chain->point_is_current = false;
-    if (status != BILLIARD_OK || block->walkers->lost) {
+    if (status != BILLIARD_OK || batch->chains->rejected) {
         chain->step_length = 0;
         return curved ? conclude_move(chain, status) : status;
     }
     chain->step_length = length * chain->unit;
     if (--chain->steps_to_refresh == 0) {
-        bl_block_keep(block);
+        bl_batch_keep(batch);
         conclude_move(chain, BILLIARD_OK);
     }
     return BILLIARD_OK;
@@ -246,8 +246,8 @@ const double *billiard_chain_point(billiard_chain *chain)
         return NULL;
     }
     if (!chain->point_is_current) {
-        bl_chart_points(chain->body, &chain->chart.frame, 1, chain->block.walkers->at.point, 0,
-                        chain->point, 0);
+        bl_user_points(chain->body, &chain->rounded.frame, 1, chain->batch.chains->at.point, 0,
+                       chain->point, 0);
         chain->point_is_current = true;
     }
     return chain->point;
@@ -255,16 +255,16 @@ const double *billiard_chain_point(billiard_chain *chain)
 
 const double *billiard_chain_normal(billiard_chain *chain)
 {
-    if (chain == NULL || !chain->block.on_boundary) {
+    if (chain == NULL || !chain->batch.on_boundary) {
         return NULL;
     }
-    bl_combine(&chain->chart.frame.basis, chain->block.walkers->at.normal, chain->normal);
+    bl_combine(&chain->rounded.frame.basis, chain->batch.chains->at.normal, chain->normal);
     return chain->normal;
 }
 
 size_t billiard_chain_facet(const billiard_chain *chain)
 {
-    return chain != NULL && chain->block.on_boundary ? chain->block.walkers->at.facet
+    return chain != NULL && chain->batch.on_boundary ? chain->batch.chains->at.facet
                                                      : BILLIARD_NO_FACET;
 }
 

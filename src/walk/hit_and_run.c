@@ -1,6 +1,6 @@
 /* Hit-and-run (Smith 1984): a point of the chord in a uniform direction. */
-#include "walk/chord.h"
 #include "walk/law.h"
+#include "walk/rounded/chords.h"
 #include "walk/walk.h"
 
 #include <math.h>
@@ -8,36 +8,37 @@
 /* Slacks are computed afresh this often, before rounding errors add up. */
 #define STEPS_PER_REFRESH 1024
 
-static billiard_status advance(bl_block *block, const bl_tuning *tuning, billiard_error *error)
+static billiard_status advance(bl_rounded_batch *batch, const bl_tuning *tuning,
+                               billiard_error *error)
 {
-    bl_block_next_step(block);
+    bl_batch_next_step(batch);
     for (size_t done = 0; done < tuning->thin;) {
-        bl_block_keep(block);
-        bl_block_find_gradients(block);
+        bl_batch_keep(batch);
+        bl_batch_find_gradients(batch);
         for (size_t k = 0; k < STEPS_PER_REFRESH && done < tuning->thin; k++, done++) {
-            bl_block_gaussians(block, 0);
-            bl_block_uniforms(block);
-            bl_team_aim(block, &block->all);
-            for (size_t i = 0; i < block->all.count; i++) {
+            bl_batch_gaussians(batch, 0);
+            bl_batch_uniforms(batch);
+            bl_active_aim(batch, &batch->all);
+            for (size_t i = 0; i < batch->all.count; i++) {
                 double time;
-                BL_TRY(bl_move_on_chord(block, &block->walkers[i], BL_ALONG_VELOCITY,
-                                        block->uniform[i][0], &time, error));
+                BL_TRY(bl_move_on_chord(batch, &batch->chains[i], BL_ALONG_VELOCITY,
+                                        batch->uniform[i][0], &time, error));
             }
         }
-        BL_TRY(bl_block_settle(block, true, error));
+        BL_TRY(bl_batch_settle(batch, true, error));
     }
     return BILLIARD_OK;
 }
 
-static billiard_status step(bl_block *block, const gsl_rng *rng, double *length,
+static billiard_status step(bl_rounded_batch *batch, const gsl_rng *rng, double *length,
                             billiard_error *error)
 {
-    bl_walker *walker = block->walkers;
-    size_t dimension = block->course->dimension;
-    bl_rng_gaussians(rng, dimension, walker->velocity);
-    bl_team_aim(block, &block->all);
-    BL_TRY(bl_move_on_chord(block, walker, BL_ALONG_VELOCITY, bl_rng_uniform(rng), length, error));
-    *length = fabs(*length) * sqrt(bl_dot(dimension, walker->velocity, walker->velocity));
+    bl_chain_state *chain = batch->chains;
+    size_t dimension = batch->tables->dimension;
+    bl_rng_gaussians(rng, dimension, chain->velocity);
+    bl_active_aim(batch, &batch->all);
+    BL_TRY(bl_move_on_chord(batch, chain, BL_ALONG_VELOCITY, bl_rng_uniform(rng), length, error));
+    *length = fabs(*length) * sqrt(bl_dot(dimension, chain->velocity, chain->velocity));
     return BILLIARD_OK;
 }
 

@@ -1,61 +1,62 @@
 /* The stochastic billiard, or running shake-and-bake: each step is a ray from the cosine law. */
-#include "walk/boundary.h"
 #include "walk/law.h"
+#include "walk/rounded/boundary_step.h"
 
 #include <math.h>
 
 /* Slacks are computed afresh this often, before rounding errors add up. */
 #define STEPS_PER_REFRESH 1024
 
-static billiard_status travel(bl_block *block, const bl_team *team, const bl_tuning *tuning,
-                              billiard_error *error)
+static billiard_status travel(bl_rounded_batch *batch, const bl_active_chains *active,
+                              const bl_tuning *tuning, billiard_error *error)
 {
-    bl_team going = *team;
+    bl_active_chains going = *active;
     for (size_t steps = 1; going.count > 0; steps++) {
-        bl_team_launch(block, &going);
+        bl_active_launch(batch, &going);
         for (size_t i = 0; i < going.count;) {
-            bl_walker *walker = going.members[i];
+            bl_chain_state *chain = going.chains[i];
             double time;
-            BL_TRY(bl_walker_land(block, walker, &time, error));
-            walker->flight.clock_left -= walker->at.weight;
-            walker->lost =
-                walker->lost || (steps == tuning->limit && walker->flight.clock_left > 0);
-            if (walker->flight.clock_left > 0 && !walker->lost) {
+            BL_TRY(bl_chain_land(batch, chain, &time, error));
+            chain->flight.clock_left -= chain->at.weight;
+            chain->rejected =
+                chain->rejected || (steps == tuning->limit && chain->flight.clock_left > 0);
+            if (chain->flight.clock_left > 0 && !chain->rejected) {
                 i++;
             } else {
-                going.members[i] = going.members[--going.count];
+                going.chains[i] = going.chains[--going.count];
             }
         }
         if (steps % STEPS_PER_REFRESH == 0) {
-            bl_team_refresh(block, &going);
+            bl_active_refresh(batch, &going);
         }
     }
     return BILLIARD_OK;
 }
 
 /* With nothing to filter, the steps of a draw share one run of the clock. */
-static billiard_status advance(bl_block *block, const bl_tuning *tuning, billiard_error *error)
+static billiard_status advance(bl_rounded_batch *batch, const bl_tuning *tuning,
+                               billiard_error *error)
 {
-    size_t together = bl_target_is_uniform(block->target) ? tuning->thin : 1;
+    size_t together = bl_target_is_uniform(batch->target) ? tuning->thin : 1;
     bl_tuning joined = *tuning;
     joined.time *= (double)together;
     joined.limit += 100 * together;
     for (size_t done = 0; done < tuning->thin; done += together) {
-        BL_TRY(bl_boundary_step(block, &joined, 0, travel, error));
+        BL_TRY(bl_boundary_step(batch, &joined, 0, travel, error));
     }
     return BILLIARD_OK;
 }
 
-static billiard_status step(bl_block *block, const gsl_rng *rng, double *length,
+static billiard_status step(bl_rounded_batch *batch, const gsl_rng *rng, double *length,
                             billiard_error *error)
 {
-    bl_walker *walker = block->walkers;
-    size_t dimension = block->course->dimension;
-    double extra = bl_rng_gaussians(rng, dimension, walker->velocity);
-    bl_lean(dimension, walker->at.normal, extra, walker->velocity);
-    bl_team_aim(block, &block->all);
-    BL_TRY(bl_walker_land(block, walker, length, error));
-    *length *= sqrt(bl_dot(dimension, walker->velocity, walker->velocity));
+    bl_chain_state *chain = batch->chains;
+    size_t dimension = batch->tables->dimension;
+    double extra = bl_rng_gaussians(rng, dimension, chain->velocity);
+    bl_lean(dimension, chain->at.normal, extra, chain->velocity);
+    bl_active_aim(batch, &batch->all);
+    BL_TRY(bl_chain_land(batch, chain, length, error));
+    *length *= sqrt(bl_dot(dimension, chain->velocity, chain->velocity));
     return BILLIARD_OK;
 }
 

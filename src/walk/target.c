@@ -25,7 +25,7 @@ billiard_status bl_target_call(const bl_target *target, const double *y, double 
     double value = 0;
     if (target->log_density != NULL) {
         value = NAN;
-        bl_chart_points(target->body, target->frame, 1, y, 0, x, 0);
+        bl_user_points(target->body, target->frame, 1, y, 0, x, 0);
         int result = target->log_density(target->data, x, &value);
         if (result != 0) {
             return BL_FAIL(error, BILLIARD_ERROR_CALLBACK, "the log-density callback returned %d",

@@ -1,9 +1,9 @@
-/* A density in the coordinates of a chart, as its energy:
+/* A density in the coordinates of a rounded body, as its energy:
  * y' hessian y / 2 + slope . y - log_density(x). All zeros is the uniform density. */
 #ifndef BL_WALK_TARGET_H
 #define BL_WALK_TARGET_H
 
-#include "walk/chart.h"
+#include "walk/rounded/rounded_body.h"
 #include <billiard/sampler.h>
 
 typedef struct bl_target {

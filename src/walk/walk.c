@@ -26,13 +26,13 @@ const char *billiard_walk_name(billiard_walk walk)
 }
 
 billiard_status bl_walk_equip(const bl_walk *walk, const bl_target *target, bl_pool *pool,
-                              bl_course *course, billiard_error *error)
+                              bl_walk_tables *tables, billiard_error *error)
 {
-    if (bl_walks_in_lanes(walk, course, target)) {
-        return bl_course_add_axes(pool, course, error);
+    if (bl_walks_in_lanes(walk, tables, target)) {
+        return bl_tables_add_axes(pool, tables, error);
     }
-    if (walk->domain == BILLIARD_BOUNDARY && bl_can_hop(course, target)) {
-        BL_TRY(bl_course_add_masses(pool, course, error));
+    if (walk->domain == BILLIARD_BOUNDARY && bl_can_hop(tables, target)) {
+        BL_TRY(bl_tables_add_masses(pool, tables, error));
     }
-    return walk->flies ? bl_course_add_gram(pool, course, error) : BILLIARD_OK;
+    return walk->flies ? bl_tables_add_gram(pool, tables, error) : BILLIARD_OK;
 }

@@ -1,8 +1,8 @@
-/* The table of walks. Each is one file, written against a block of chains. */
+/* The table of walks. Each is one file, written against a batch of chains. */
 #ifndef BL_WALK_WALK_H
 #define BL_WALK_WALK_H
 
-#include "walk/block.h"
+#include "walk/rounded/batch.h"
 
 typedef struct bl_tuning {
     size_t thin;  /* Steps between draws. */
@@ -21,13 +21,14 @@ typedef struct bl_walk {
     bool flies;  /* Its steps are flights of a length to be tuned, through the Gram matrix. */
     bool sweeps; /* Its steps go through the axes in turn, and need no slacks to start from. */
 
-    /* Takes `thin` steps, each opened by at most one bl_block_next_step(). Unless it sweeps, it
+    /* Takes `thin` steps, each opened by at most one bl_batch_next_step(). Unless it sweeps, it
      * starts and ends with fresh slacks. NULL if the walk is not for the sampler. */
-    billiard_status (*advance)(bl_block *block, const bl_tuning *tuning, billiard_error *error);
+    billiard_status (*advance)(bl_rounded_batch *batch, const bl_tuning *tuning,
+                               billiard_error *error);
 
-    /* One step of the published chain for the first walker, and its length in the chart. NULL if
-     * there is none on a chart. */
-    billiard_status (*step)(bl_block *block, const gsl_rng *rng, double *length,
+    /* One step of the published chain for the first chain, and its length in the rounded body. NULL
+     * if there is none on a rounded body. */
+    billiard_status (*step)(bl_rounded_batch *batch, const gsl_rng *rng, double *length,
                             billiard_error *error);
 } bl_walk;
 
@@ -37,21 +38,21 @@ extern const bl_walk bl_stochastic_billiard, bl_specular_billiard, bl_coordinate
 /* NULL if there is no such walk. */
 const bl_walk *bl_walk_numbered(billiard_walk number);
 
-/* Whether a block of this walk runs in the sweep kernel, which needs BL_BLOCK chains to be full. */
-static inline bool bl_walks_in_lanes(const bl_walk *walk, const bl_course *course,
+/* Whether a batch of this walk runs in the sweep kernel, which needs BL_BLOCK chains to be full. */
+static inline bool bl_walks_in_lanes(const bl_walk *walk, const bl_walk_tables *tables,
                                      const bl_target *target)
 {
-    return walk->sweeps && course->curved == NULL && bl_target_is_uniform(target);
+    return walk->sweeps && tables->curved == NULL && bl_target_is_uniform(target);
 }
 
-/* Hops need walls alone and a Gaussian, which the chart must make standard normal. */
-static inline bool bl_can_hop(const bl_course *course, const bl_target *target)
+/* Hops need walls alone and a Gaussian, which the rounded body must make standard normal. */
+static inline bool bl_can_hop(const bl_walk_tables *tables, const bl_target *target)
 {
-    return course->curved == NULL && course->walls.rows > 0 && target->hessian.values != NULL;
+    return tables->curved == NULL && tables->walls.rows > 0 && target->hessian.values != NULL;
 }
 
-/* Adds to the course the tables that the walk uses. */
+/* Adds to the tables the tables that the walk uses. */
 billiard_status bl_walk_equip(const bl_walk *walk, const bl_target *target, bl_pool *pool,
-                              bl_course *course, billiard_error *error);
+                              bl_walk_tables *tables, billiard_error *error);
 
 #endif

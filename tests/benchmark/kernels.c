@@ -1,7 +1,7 @@
 /* Times the kernels alone, in cycles, for each instruction set that this processor has. */
 #include "arrays.h"
 #include "timing.h"
-#include "walk/course.h"
+#include "walk/rounded/tables.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@ enum { N = 100, CHAINS = BL_BLOCK / 2, STEPS = 10 * N, COLLISIONS = 1000 };
 
 typedef struct bench {
     const bl_kernels *kernels;
-    bl_course course;
+    bl_walk_tables tables;
     bl_stream stream;
     double *points, *rows; /* Room for a block; `rows` has five vectors for each chain. */
 } bench;
@@ -23,16 +23,16 @@ static double product(bench *b)
     const double *x[CHAINS];
     double *out[CHAINS];
     for (size_t c = 0; c < CHAINS; c++) {
-        x[c] = bl_row(&b->course.walls.normals, c);
-        out[c] = b->rows + c * b->course.walls.rows;
+        x[c] = bl_row(&b->tables.walls.normals, c);
+        out[c] = b->rows + c * b->tables.walls.rows;
     }
-    b->kernels->combine(&b->course.walls.columns, CHAINS, x, out);
-    return (double)(CHAINS * N * b->course.walls.rows);
+    b->kernels->combine(&b->tables.walls.columns, CHAINS, x, out);
+    return (double)(CHAINS * N * b->tables.walls.rows);
 }
 
 static double flight(bench *b)
 {
-    const bl_walls *walls = &b->course.walls;
+    const bl_walls *walls = &b->tables.walls;
     bl_flight flights[CHAINS], *pointers[CHAINS];
     for (size_t c = 0; c < CHAINS; c++) {
         double *rows = b->rows + 5 * c * walls->rows;
@@ -54,8 +54,8 @@ static double flight(bench *b)
 static double sweep(bench *b)
 {
     memset(b->points, 0, BL_BLOCK * N * sizeof(double));
-    b->kernels->sweep(&b->course.walls, &b->course.axes, &b->stream, 0, STEPS, b->points, b->rows);
-    return (double)(BL_BLOCK * STEPS * b->course.walls.normals.rows);
+    b->kernels->sweep(&b->tables.walls, &b->tables.axes, &b->stream, 0, STEPS, b->points, b->rows);
+    return (double)(BL_BLOCK * STEPS * b->tables.walls.normals.rows);
 }
 
 static double normals(bench *b)
@@ -88,19 +88,19 @@ static double per_second(double (*run)(bench *), bench *b)
 
 static bool lay_out(bl_pool *pool, polytope p, bench *b)
 {
-    bl_chart chart = {.frame.inverse = bl_matrix_scalar(pool, N, 1),
-                      .region = {N, bl_slabs_new(pool, p.rows, N), NULL}};
-    chart.region.slabs.normals = bl_matrix_from(pool, p.rows, N, p.a, N);
+    bl_rounded_body rounded = {.frame.inverse = bl_matrix_scalar(pool, N, 1),
+                               .region = {N, bl_slabs_new(pool, p.rows, N), NULL}};
+    rounded.region.slabs.normals = bl_matrix_from(pool, p.rows, N, p.a, N);
     for (size_t i = 0; !pool->failed && i < p.rows; i++) {
-        chart.region.slabs.lower[i] = -INFINITY;
-        chart.region.slabs.upper[i] = p.b[i];
+        rounded.region.slabs.lower[i] = -INFINITY;
+        rounded.region.slabs.upper[i] = p.b[i];
     }
     free(p.a);
     b->points = BL_NEW(pool, double, BL_BLOCK *N);
     b->rows = BL_NEW(pool, double, 5 * BL_BLOCK * bl_padded(p.rows));
-    return !pool->failed && bl_course_new(pool, &chart, &b->course, NULL) == BILLIARD_OK &&
-           bl_course_add_gram(pool, &b->course, NULL) == BILLIARD_OK &&
-           bl_course_add_axes(pool, &b->course, NULL) == BILLIARD_OK;
+    return !pool->failed && bl_tables_new(pool, &rounded, &b->tables, NULL) == BILLIARD_OK &&
+           bl_tables_add_gram(pool, &b->tables, NULL) == BILLIARD_OK &&
+           bl_tables_add_axes(pool, &b->tables, NULL) == BILLIARD_OK;
 }
 
 int main(void)
@@ -113,7 +113,7 @@ int main(void)
         for (size_t rank = 0; ready && (b.kernels = bl_kernel_variant(rank)) != NULL; rank++) {
             double clock = per_second(cycles, &b);
             printf("%-8s %4zu rows at %.2f GHz: %6.2f %6.2f %6.2f %6.2f\n", b.kernels->name,
-                   b.course.walls.normals.rows, clock / 1e9, per_second(product, &b) / clock,
+                   b.tables.walls.normals.rows, clock / 1e9, per_second(product, &b) / clock,
                    per_second(flight, &b) / clock, per_second(sweep, &b) / clock,
                    per_second(normals, &b) / clock);
         }

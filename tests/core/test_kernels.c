@@ -1,7 +1,7 @@
 /* Every variant of every kernel that this processor can run, against plain C. */
 #include "support/support.h"
 
-#include "walk/course.h"
+#include "walk/rounded/tables.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -230,12 +230,12 @@ static void test_random(void **state)
 #define DIMENSION 6
 
 /* Random slabs, every third with two sides and some with zeros, inside a box. */
-static bl_course random_course(bl_pool *pool, gsl_rng *rng, size_t rows)
+static bl_walk_tables random_tables(bl_pool *pool, gsl_rng *rng, size_t rows)
 {
-    bl_chart chart = {.frame.inverse = bl_matrix_scalar(pool, DIMENSION, 1),
-                      .region = {DIMENSION, bl_slabs_new(pool, rows, DIMENSION), NULL}};
-    chart.frame.inverse.values[0] = 3;
-    bl_slabs *slabs = &chart.region.slabs;
+    bl_rounded_body rounded = {.frame.inverse = bl_matrix_scalar(pool, DIMENSION, 1),
+                               .region = {DIMENSION, bl_slabs_new(pool, rows, DIMENSION), NULL}};
+    rounded.frame.inverse.values[0] = 3;
+    bl_slabs *slabs = &rounded.region.slabs;
     for (size_t i = 0; i < rows; i++) {
         double *row = bl_row(&slabs->normals, i);
         fill(rng, i < DIMENSION ? 0 : DIMENSION - i % 3, row);
@@ -244,10 +244,10 @@ static bl_course random_course(bl_pool *pool, gsl_rng *rng, size_t rows)
         slabs->upper[i] = 1 + gsl_rng_uniform(rng);
         slabs->lower[i] = i < DIMENSION || i % 3 == 0 ? -1.5 : -INFINITY;
     }
-    bl_course course;
+    bl_walk_tables tables;
     billiard_error error;
-    assert_ok(bl_course_new(pool, &chart, &course, &error), &error);
-    return course;
+    assert_ok(bl_tables_new(pool, &rounded, &tables, &error), &error);
+    return tables;
 }
 
 static double plain_exit(const bl_walls *walls, const double *y, const double *v, size_t *row)
@@ -332,11 +332,11 @@ static void test_flights(void **state)
     for (size_t rows = DIMENSION; rows < MOST - BL_PAD; rows += 13) {
         bl_pool pool = {0};
         billiard_error error;
-        bl_course course = random_course(&pool, rng, rows);
-        check_flights(*state, rng, &course.walls, rows % 2);
-        assert_ok(bl_course_add_gram(&pool, &course, &error), &error);
-        check_flights(*state, rng, &course.walls, false);
-        check_flights(*state, rng, &course.walls, true);
+        bl_walk_tables tables = random_tables(&pool, rng, rows);
+        check_flights(*state, rng, &tables.walls, rows % 2);
+        assert_ok(bl_tables_add_gram(&pool, &tables, &error), &error);
+        check_flights(*state, rng, &tables.walls, false);
+        check_flights(*state, rng, &tables.walls, true);
         bl_pool_free(&pool);
     }
     gsl_rng_free(rng);
@@ -349,23 +349,23 @@ static void test_sweeps(void **state)
     for (size_t extra = 0; extra < 60; extra = 4 * extra + 2) {
         bl_pool pool = {0};
         billiard_error error;
-        bl_course course = random_course(&pool, rng, DIMENSION + extra);
-        assert_ok(bl_course_add_axes(&pool, &course, &error), &error);
-        assert_true(extra != 2 || course.axes.turns > DIMENSION);
+        bl_walk_tables tables = random_tables(&pool, rng, DIMENSION + extra);
+        assert_ok(bl_tables_add_axes(&pool, &tables, &error), &error);
+        assert_true(extra != 2 || tables.axes.turns > DIMENSION);
         const bl_stream start = {.seed = 5, .step = 6, .first_chain = 7};
         bl_stream stream = start;
         double *points = BL_NEW(&pool, double, DIMENSION *BL_BLOCK);
-        double *slack = BL_NEW(&pool, double, course.walls.rows *BL_BLOCK);
-        kernels->sweep(&course.walls, &course.axes, &stream, 4, 71, points, slack);
+        double *slack = BL_NEW(&pool, double, tables.walls.rows *BL_BLOCK);
+        kernels->sweep(&tables.walls, &tables.axes, &stream, 4, 71, points, slack);
         for (size_t c = 0; c < BL_BLOCK; c++) {
             double y[DIMENSION] = {0};
             for (size_t step = 0, row; step < 71; step++) {
                 double ways[2][DIMENSION] = {{0}};
-                size_t axis = course.axes.order[(4 + step) % course.axes.turns];
+                size_t axis = tables.axes.order[(4 + step) % tables.axes.turns];
                 ways[0][axis] = 1;
                 ways[1][axis] = -1;
-                double low = -plain_exit(&course.walls, y, ways[1], &row);
-                double high = plain_exit(&course.walls, y, ways[0], &row);
+                double low = -plain_exit(&tables.walls, y, ways[1], &row);
+                double high = plain_exit(&tables.walls, y, ways[0], &row);
                 y[axis] += low + plain_uniform(&start, c, step) * (high - low);
             }
             for (size_t j = 0; j < DIMENSION; j++) {

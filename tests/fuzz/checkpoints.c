@@ -78,7 +78,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 /* Saved data may ask for any amount of work, which is no fault of the loader. */
 static bool is_brief(const billiard_plan *plan, size_t steps)
 {
-    const bl_tuning *tuning = &plan->motion.tuning;
+    const bl_tuning *tuning = &plan->transition.tuning;
     return (double)steps * (double)tuning->kicks * ((double)tuning->limit + 1) < 1e5;
 }
 

@@ -88,10 +88,10 @@ static void test_a_sampler_without_the_clock_is_caught(void **state)
     assert_passes(check_facets(&exact, &found));
     assert_ok(billiard_sampler_new(&sampler, exact.body, BILLIARD_BOUNDARY, &options, &error),
               &error);
-    bl_course *course = &sampler->plan->stage->course;
-    course->even_clock = true;
-    for (size_t i = 0; i < course->walls.rows; i++) {
-        course->walls.weight[i] = course->heaviest;
+    bl_walk_tables *tables = &sampler->plan->problem->tables;
+    tables->even_clock = true;
+    for (size_t i = 0; i < tables->walls.rows; i++) {
+        tables->walls.weight[i] = tables->heaviest;
     }
     assert_ok(billiard_sampler_draw_facets(sampler, found.count, found.points, found.facets, NULL,
                                            &error),

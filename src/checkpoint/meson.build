@@ -1,0 +1,5 @@
+sources += files(
+  'archive.c',
+  'checkpoint.c',
+  'file.c',
+)

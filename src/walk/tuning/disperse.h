@@ -1,0 +1,39 @@
+/* The first part of warm-up: a rounded body in which the target is round, with the pilots spread
+ * over it.
+ */
+#ifndef BL_WALK_TUNING_DISPERSE_H
+#define BL_WALK_TUNING_DISPERSE_H
+
+#include "walk/tuning/pilots.h"
+
+/* What interior flights have shown of the rounded body. */
+typedef struct bl_flight_scales {
+    double width;       /* The standard deviation of a coordinate. */
+    double rate;        /* Collisions in a unit of time. */
+    double mean_weight; /* Of a collision, on the clock. */
+    double heaviest;    /* Of the collisions that matter; 0 if all do. */
+} bl_flight_scales;
+
+/* Disperses the pilots uniformly inside a bounded body, rounding it if it is not round yet. */
+billiard_status bl_disperse_uniformly(bl_pilots *pilots, bl_flight_scales *scales,
+                                      billiard_error *error);
+
+/* Rounds to the density inside, and brings the pilots to it. See bl_fit_among_walls(). */
+billiard_status bl_disperse_by_density(bl_pilots *pilots, bool may_zoom, bl_flight_scales *scales,
+                                       billiard_error *error);
+
+/* Moves to the rounded body with no rounding if the options ask for it. The pilots are dispersed
+ * first, so that a walk that cannot cross the body is found out. */
+billiard_status bl_drop_rounding(bl_pilots *pilots, bl_flight_scales *scales,
+                                 billiard_error *error);
+
+/* Moves the pilots whose mean energy is more than `gap` above the least to that one's place. */
+billiard_status bl_gather_strays(bl_pilots *pilots, double gap, billiard_error *error);
+
+/* The most collisions to allow a flight that is expected to have this many. */
+static inline size_t bl_collision_limit(double expected)
+{
+    return 1000 + (size_t)(expected < 1e12 ? 50 * expected : 5e13);
+}
+
+#endif
