@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SEED = 7, CHAINS = 2, SAVED_DRAWS = 601, COUNT = 4000 };
+enum { SEED = 7, CHAINS = 2, SAVED_DRAWS = 601, COUNT = 4000, MOST_BYTES = 1 << 20 };
 
 typedef struct saved_case {
     const char *name;
@@ -50,17 +50,38 @@ static billiard_estimate draw_mean(billiard_sampler *sampler, const billiard_bod
                                    gsl_stats_sd(points, n, count) / sqrt((double)count / 4)};
 }
 
+static FILE *open_plan(const char *checkpoint, const char *mode)
+{
+    char path[4200];
+    (void)snprintf(path, sizeof path, "%s.plan", checkpoint);
+    FILE *file = fopen(path, mode);
+    assert_non_null(file);
+    return file;
+}
+
 static void write_case(const saved_case *which, const billiard_body *body, const char *path)
 {
-    billiard_sampler *sampler = fresh_sampler(which, body, SEED);
+    billiard_options options = options_of(which, SEED);
+    billiard_plan *plan;
+    billiard_sampler *sampler;
+    void *bytes;
+    size_t size;
+    assert_ok(billiard_plan_new(&plan, body, domain_of(which->walk), &options, &error), &error);
+    assert_ok(billiard_plan_save(plan, &bytes, &size, &error), &error);
+    FILE *file = open_plan(path, "wb");
+    assert_true(fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    free(bytes);
+    assert_ok(billiard_sampler_from_plan(&sampler, plan, &options, &error), &error);
     draw_mean(sampler, body, SAVED_DRAWS);
     assert_ok(billiard_sampler_save_file(sampler, path, &error), &error);
     billiard_sampler_free(sampler);
+    billiard_plan_free(plan);
 }
 
-static void check_case(const saved_case *which, const billiard_body *body, const char *path)
+static billiard_sampler *load_checkpoint(const saved_case *which, const billiard_body *body,
+                                         const char *path)
 {
-    billiard_sampler *loaded, *fresh = fresh_sampler(which, body, SEED + 1);
+    billiard_sampler *loaded;
     billiard_options options = options_of(which, 0);
     billiard_settings settings;
     billiard_diagnostics diagnostics;
@@ -69,10 +90,43 @@ static void check_case(const saved_case *which, const billiard_body *body, const
     assert_ok(billiard_sampler_diagnose(loaded, &diagnostics, NULL, NULL, &error), &error);
     assert_true(settings.seed == SEED && settings.chains == CHAINS && settings.walk == which->walk);
     assert_true(diagnostics.draws == SAVED_DRAWS && diagnostics.verdict == BILLIARD_MIXED);
-    billiard_estimate old = draw_mean(loaded, body, COUNT), new = draw_mean(fresh, body, COUNT);
-    assert_passes(
-        check_estimate(old.value, hypot(old.standard_error, new.standard_error), new.value));
-    billiard_sampler_free(loaded);
+    return loaded;
+}
+
+/* The plan also passes through the present format, as it does when a user saves it again. */
+static billiard_sampler *follow_plan(const saved_case *which, const billiard_body *body,
+                                     const char *path)
+{
+    static char bytes[MOST_BYTES];
+    FILE *file = open_plan(path, "rb");
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    assert_true(feof(file) && fclose(file) == 0);
+    billiard_options options = options_of(which, SEED + 2);
+    billiard_plan *plan;
+    billiard_sampler *sampler;
+    void *again;
+    assert_ok(billiard_plan_load(&plan, body, bytes, size, &options, &error), &error);
+    assert_ok(billiard_plan_save(plan, &again, &size, &error), &error);
+    billiard_plan_free(plan);
+    assert_ok(billiard_plan_load(&plan, body, again, size, &options, &error), &error);
+    assert_ok(billiard_sampler_from_plan(&sampler, plan, &options, &error), &error);
+    billiard_plan_free(plan);
+    free(again);
+    return sampler;
+}
+
+static void check_case(const saved_case *which, const billiard_body *body, const char *path)
+{
+    billiard_sampler *fresh = fresh_sampler(which, body, SEED + 1);
+    billiard_sampler *loaded[] = {load_checkpoint(which, body, path),
+                                  follow_plan(which, body, path)};
+    billiard_estimate new = draw_mean(fresh, body, COUNT);
+    for (size_t i = 0; i < COUNT_OF(loaded); i++) {
+        billiard_estimate old = draw_mean(loaded[i], body, COUNT);
+        assert_passes(
+            check_estimate(old.value, hypot(old.standard_error, new.standard_error), new.value));
+        billiard_sampler_free(loaded[i]);
+    }
     billiard_sampler_free(fresh);
 }
 
@@ -97,6 +151,7 @@ static void on_every_case(action *act, const char *folder)
         {"exponential", make_ellipsoid, BILLIARD_SPECULAR_BILLIARD, &densities[0]},
         {"gaussian", make_flat_polytope, BILLIARD_BILLIARD_WALK, &densities[1]},
         {"log_density", make_flat_polytope, BILLIARD_STOCHASTIC_BILLIARD, &densities[2]},
+        {"local_moves", make_box, BILLIARD_SPECULAR_BILLIARD, &densities[2]},
         {"hops", make_box, BILLIARD_SPECULAR_BILLIARD, &inner},
         {"sweeps", make_flat_polytope, BILLIARD_COORDINATE_HIT_AND_RUN, NULL},
         {"chords", make_ellipsoid, BILLIARD_HIT_AND_RUN, NULL}};
