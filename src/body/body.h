@@ -6,7 +6,7 @@
 #include "body/remarks.h"
 #include "body/shape.h"
 #include "core/progress.h"
-#include "presolve/slabs.h"
+#include "rounding/slabs.h"
 #include <billiard/body.h>
 #include <stdatomic.h>
 

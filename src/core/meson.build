@@ -2,6 +2,7 @@ sources += files(
   'error.c',
   'hash.c',
   'lp.c',
+  'order.c',
   'pool.c',
   'threads.c',
 )

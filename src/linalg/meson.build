@@ -1,5 +1,7 @@
 sources += files(
+  'metric.c',
   'sparse.c',
+  'stretch.c',
 )
 
 if get_option('blas').length() > 0

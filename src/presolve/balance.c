@@ -1,6 +1,6 @@
 #include "presolve/balance.h"
 #include "core/numbers.h"
-#include "presolve/order.h"
+#include "core/order.h"
 #include <math.h>
 #include <string.h>
 

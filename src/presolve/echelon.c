@@ -1,5 +1,5 @@
 #include "presolve/echelon.h"
-#include "presolve/order.h"
+#include "core/order.h"
 #include <math.h>
 
 #define PIVOT_SHARE 0.25 /* Of the largest entry: a smaller pivot may spare fill-in. */

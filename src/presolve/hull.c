@@ -1,7 +1,7 @@
 #include "presolve/hull.h"
+#include "core/order.h"
+#include "linalg/metric.h"
 #include "presolve/interior.h"
-#include "presolve/metric.h"
-#include "presolve/order.h"
 #include <math.h>
 
 void bl_load_tight_row(const bl_rows *rows, const bool *tight, size_t i, bl_form *form)

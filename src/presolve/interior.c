@@ -4,8 +4,8 @@
  * both answers at once, whatever the coordinates. It only proposes: a point counts when its slacks
  * stand above their noise, and a sum when elimination finds that it cancels. */
 #include "presolve/interior.h"
-#include "presolve/metric.h"
-#include "presolve/order.h"
+#include "core/order.h"
+#include "linalg/metric.h"
 #include <math.h>
 
 #define MOST_STEPS 200

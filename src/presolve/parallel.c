@@ -1,6 +1,6 @@
 #include "presolve/parallel.h"
 #include "core/numbers.h"
-#include "presolve/order.h"
+#include "core/order.h"
 #include <math.h>
 
 #define KEY_WINDOW 1e-7 /* Keys lie between 0 and 2. */

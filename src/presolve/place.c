@@ -1,8 +1,8 @@
 #include "core/numbers.h"
+#include "linalg/metric.h"
 #include "presolve/balance.h"
-#include "presolve/metric.h"
 #include "presolve/prepare.h"
-#include "presolve/prune.h"
+#include "rounding/prune.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "presolve/prepare.h"
+#include "linalg/metric.h"
 #include "presolve/hull.h"
-#include "presolve/metric.h"
 #include "presolve/round.h"
 #include <math.h>
 

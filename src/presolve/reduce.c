@@ -1,7 +1,7 @@
 #include "presolve/reduce.h"
+#include "core/order.h"
 #include "linalg/dense.h"
-#include "presolve/metric.h"
-#include "presolve/order.h"
+#include "linalg/metric.h"
 #include "presolve/parallel.h"
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "presolve/round.h"
+#include "core/order.h"
 #include "linalg/dense.h"
-#include "presolve/moments.h"
-#include "presolve/order.h"
-#include "presolve/stretch.h"
+#include "linalg/stretch.h"
+#include "rounding/moments.h"
 #include <math.h>
 
 #define RAY_PERIOD 4 /* Newton steps between searches for a ray. */

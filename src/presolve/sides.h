@@ -3,7 +3,7 @@
 #define BL_PRESOLVE_SIDES_H
 
 #include "presolve/rows.h"
-#include "presolve/slabs.h"
+#include "rounding/slabs.h"
 
 #define BL_NO_SIDE SIZE_MAX
 

@@ -1,7 +1,7 @@
 #include "warmup/sweep_axes.h"
 
 #include "body/polytope/polytope.h"
-#include "presolve/edges.h"
+#include "rounding/edges.h"
 
 /* Past this many rows for each dimension, a basis saves too little. */
 #define MOST_ROWS 2

@@ -2,8 +2,8 @@
  * variables, and it stops within 5% of its fixed point. */
 #include "body/body.h"
 #include "fixtures.h"
-#include "presolve/moments.h"
-#include "presolve/truncated.h"
+#include "rounding/moments.h"
+#include "rounding/truncated.h"
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 

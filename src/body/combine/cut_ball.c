@@ -4,7 +4,7 @@
 #include "body/combine/cut_ball.h"
 #include "body/tolerance.h"
 #include "linalg/dense.h"
-#include "presolve/moments.h"
+#include "rounding/moments.h"
 #include <math.h>
 
 #define MOST_FITS 40

@@ -1,7 +1,7 @@
 /* Polytopes from the caller's arrays. */
 #include "body/polytope/polytope.h"
 #include "core/guard.h"
-#include "presolve/order.h"
+#include "core/order.h"
 #include "presolve/sides.h"
 #include <billiard/polytope.h>
 #include <math.h>

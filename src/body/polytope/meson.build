@@ -1,7 +1,7 @@
 sources += files(
   'builtin.c',
   'constraints.c',
-  'names.c',
+  'messages.c',
   'polytope.c',
   'row_oracles.c',
   'row_shape.c',

@@ -1,9 +1,9 @@
 #include "body/polytope/polytope.h"
-#include "body/polytope/names.h"
+#include "body/polytope/messages.h"
 #include "body/polytope/row_shape.h"
 #include "core/guard.h"
 #include "core/hash.h"
-#include "presolve/stretch.h"
+#include "linalg/stretch.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "body/polytope/row_shape.h"
 #include "core/numbers.h"
-#include "presolve/order.h"
+#include "core/order.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>

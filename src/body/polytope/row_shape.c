@@ -1,7 +1,7 @@
 #include "body/polytope/row_shape.h"
 #include "core/numbers.h"
+#include "core/order.h"
 #include "linalg/dense.h"
-#include "presolve/order.h"
 #include <float.h>
 #include <math.h>
 

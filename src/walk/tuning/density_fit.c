@@ -1,7 +1,7 @@
 #include "walk/tuning/density_fit.h"
 
-#include "presolve/moments.h"
-#include "presolve/stretch.h"
+#include "linalg/stretch.h"
+#include "rounding/moments.h"
 
 #include <billiard/combine.h>
 #include <billiard/polytope.h>

@@ -1,5 +1,5 @@
-#include "presolve/tableau.h"
-#include "presolve/order.h"
+#include "rounding/tableau.h"
+#include "core/order.h"
 #include <math.h>
 
 #define SLIP 1e-11 /* By how much a bound may be passed for the sake of a larger pivot. */

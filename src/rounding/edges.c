@@ -1,9 +1,9 @@
 /* Each row is divided by its distance from the centre, and the tableau says how fast each row
  * outside the basis changes along each edge. Steps are long where those rates are small, so rows
  * are exchanged for as long as that lowers their sum of squares. */
-#include "presolve/edges.h"
+#include "rounding/edges.h"
+#include "core/order.h"
 #include "linalg/dense.h"
-#include "presolve/order.h"
 #include <math.h>
 
 #define BUDGET 4e9 /* In multiplications. */

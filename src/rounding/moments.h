@@ -1,8 +1,8 @@
 /* The mean and covariance of a polyhedron, by expectation propagation: rounding without a walk. */
-#ifndef BL_PRESOLVE_MOMENTS_H
-#define BL_PRESOLVE_MOMENTS_H
+#ifndef BL_ROUNDING_MOMENTS_H
+#define BL_ROUNDING_MOMENTS_H
 
-#include "presolve/barrier.h"
+#include "rounding/barrier.h"
 
 /* Approximates the law on the slabs with density exp(-y' hessian y / 2 - slope . y) as
  * centre + z' axes for standard z. Either `hessian` or `slope` may be NULL, the origin is strictly

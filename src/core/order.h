@@ -1,6 +1,6 @@
 /* Sorting and comparing, alike on every platform. */
-#ifndef BL_PRESOLVE_ORDER_H
-#define BL_PRESOLVE_ORDER_H
+#ifndef BL_CORE_ORDER_H
+#define BL_CORE_ORDER_H
 
 #include <stddef.h>
 

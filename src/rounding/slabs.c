@@ -1,4 +1,4 @@
-#include "presolve/slabs.h"
+#include "rounding/slabs.h"
 
 bl_slabs bl_slabs_new(bl_pool *pool, size_t count, size_t dimension)
 {

@@ -1,6 +1,6 @@
 /* A polytope's defects, in the user's terms. */
-#ifndef BL_BODY_POLYTOPE_NAMES_H
-#define BL_BODY_POLYTOPE_NAMES_H
+#ifndef BL_BODY_POLYTOPE_MESSAGES_H
+#define BL_BODY_POLYTOPE_MESSAGES_H
 
 #include "body/polytope/polytope.h"
 

@@ -1,6 +1,6 @@
-#include "presolve/prune.h"
-#include "presolve/order.h"
-#include "presolve/tableau.h"
+#include "rounding/prune.h"
+#include "core/order.h"
+#include "rounding/tableau.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* The centre of slabs under a target: the minimum of y' hessian y / 2 + slope . y - sum log slack,
  * by primal-dual Newton steps. */
-#ifndef BL_PRESOLVE_BARRIER_H
-#define BL_PRESOLVE_BARRIER_H
+#ifndef BL_ROUNDING_BARRIER_H
+#define BL_ROUNDING_BARRIER_H
 
-#include "presolve/metric.h"
-#include "presolve/slabs.h"
+#include "linalg/metric.h"
+#include "rounding/slabs.h"
 
 #define BL_MOST_CENTRINGS 200
 

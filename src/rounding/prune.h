@@ -1,6 +1,6 @@
 /* Drops the ends of rounded slabs that are no facets. */
-#ifndef BL_PRESOLVE_PRUNE_H
-#define BL_PRESOLVE_PRUNE_H
+#ifndef BL_ROUNDING_PRUNE_H
+#define BL_ROUNDING_PRUNE_H
 
 #include "presolve/sides.h"
 

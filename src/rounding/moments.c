@@ -1,10 +1,10 @@
 /* Each slab is stood in for by a site exp(-weight t^2 / 2 - pull t), where t is its normal times
  * the offset from the mean. The barrier's logarithms give the first sites, and are already exact
  * for an exponential law on an orthant. */
-#include "presolve/moments.h"
+#include "rounding/moments.h"
+#include "core/order.h"
 #include "linalg/dense.h"
-#include "presolve/order.h"
-#include "presolve/truncated.h"
+#include "rounding/truncated.h"
 #include <math.h>
 
 #define MOST_SWEEPS 60

@@ -1,6 +1,6 @@
 /* How much a matrix stretches. */
-#ifndef BL_PRESOLVE_STRETCH_H
-#define BL_PRESOLVE_STRETCH_H
+#ifndef BL_LINALG_STRETCH_H
+#define BL_LINALG_STRETCH_H
 
 #include "kernel/matrix.h"
 

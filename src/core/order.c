@@ -1,4 +1,4 @@
-#include "presolve/order.h"
+#include "core/order.h"
 #include <math.h>
 #include <stdlib.h>
 

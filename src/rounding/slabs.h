@@ -1,6 +1,6 @@
 /* The rows of a polyhedron of full dimension, with opposite facets sharing one row. */
-#ifndef BL_PRESOLVE_SLABS_H
-#define BL_PRESOLVE_SLABS_H
+#ifndef BL_ROUNDING_SLABS_H
+#define BL_ROUNDING_SLABS_H
 
 #include "core/error.h"
 #include "kernel/matrix.h"

@@ -1,5 +1,5 @@
-#include "presolve/barrier.h"
-#include "presolve/order.h"
+#include "rounding/barrier.h"
+#include "core/order.h"
 #include "presolve/sides.h"
 #include <math.h>
 #include <string.h>

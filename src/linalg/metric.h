@@ -1,7 +1,7 @@
 /* Coordinates in which a weighted sum of squares of rows is the identity. The weights may span any
  * range, since each fit starts from the last one's coordinates and factors only the change. */
-#ifndef BL_PRESOLVE_METRIC_H
-#define BL_PRESOLVE_METRIC_H
+#ifndef BL_LINALG_METRIC_H
+#define BL_LINALG_METRIC_H
 
 #include "core/error.h"
 #include "kernel/matrix.h"

@@ -1,6 +1,6 @@
-#include "presolve/stretch.h"
+#include "linalg/stretch.h"
 #include "core/numbers.h"
-#include "presolve/order.h"
+#include "core/order.h"
 #include <math.h>
 
 #define LEAST_POWERS 8

@@ -1,6 +1,6 @@
 /* Closed forms cancel in the tails and as the precision vanishes; quadrature does not. */
-#include "presolve/truncated.h"
-#include "presolve/order.h"
+#include "rounding/truncated.h"
+#include "core/order.h"
 #include <math.h>
 
 #define DEPTH 20.0 /* The fall in the log-density past which nothing counts. */

@@ -1,6 +1,6 @@
 /* The simplex method on slabs around the origin, for a long run of objectives. */
-#ifndef BL_PRESOLVE_TABLEAU_H
-#define BL_PRESOLVE_TABLEAU_H
+#ifndef BL_ROUNDING_TABLEAU_H
+#define BL_ROUNDING_TABLEAU_H
 
 #include "presolve/sides.h"
 

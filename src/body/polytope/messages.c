@@ -1,4 +1,4 @@
-#include "body/polytope/names.h"
+#include "body/polytope/messages.h"
 #include "presolve/sides.h"
 #include <math.h>
 #include <stdio.h>

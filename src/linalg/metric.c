@@ -1,6 +1,6 @@
-#include "presolve/metric.h"
+#include "linalg/metric.h"
+#include "core/order.h"
 #include "linalg/dense.h"
-#include "presolve/order.h"
 #include <math.h>
 #include <string.h>
 
