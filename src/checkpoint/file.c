@@ -15,10 +15,8 @@
 static billiard_status fail_on(const char *action, const char *path, int cause,
                                billiard_error *error)
 {
-    char reason[128] = "";
-    strerror_r(cause, reason, sizeof reason);
     return BL_FAIL(error, cause == ENOMEM ? BILLIARD_ERROR_MEMORY : BILLIARD_ERROR_SYSTEM,
-                   "cannot %s %s: %s", action, path, reason);
+                   "cannot %s %s: %s", action, path, bl_explain_errno(cause).text);
 }
 
 /* Returns 0 or an errno. The old file stands until the new one is whole and on the disk. */

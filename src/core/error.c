@@ -36,6 +36,17 @@ void bl_describe(billiard_error *error, billiard_status status, const char *form
     va_end(arguments);
 }
 
+bl_errno_meaning bl_explain_errno(int cause)
+{
+    bl_errno_meaning meaning;
+    char buffer[sizeof meaning.text] = "";
+    /* POSIX's function fills the buffer, but GNU's of the same name returns the text. */
+    __typeof__(strerror_r(0, buffer, 0)) result = strerror_r(cause, buffer, sizeof buffer);
+    (void)snprintf(meaning.text, sizeof meaning.text, "%s",
+                   _Generic(result, char *: result, default: buffer));
+    return meaning;
+}
+
 /* By the bits, since even a comparison traps on a signalling NaN. */
 static bool is_finite(const double *value)
 {

@@ -13,6 +13,12 @@ bl_describe(billiard_error *error, billiard_status status, const char *format, .
     (bl_describe(error, status, __VA_ARGS__), (billiard_status)(status))
 #define BL_NO_MEMORY(error) BL_FAIL(error, BILLIARD_ERROR_MEMORY, "out of memory")
 
+/* What an errno value means. The result of a call lasts to the end of the full expression. */
+typedef struct bl_errno_meaning {
+    char text[128];
+} bl_errno_meaning;
+bl_errno_meaning bl_explain_errno(int cause);
+
 /* Returns from the caller if a call fails. */
 #define BL_TRY(call)                                                                               \
     do {                                                                                           \

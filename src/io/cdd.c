@@ -1,7 +1,6 @@
 /* The files of cdd and lrs: rows `b -a` that mean b - a.x >= 0, or points `1 x` and rays `0 x`. */
 #include "io/array.h"
-#include "io/formats.h"
-#include "io/text.h"
+#include "io/flatten.h"
 #include "presolve/sides.h"
 #include <ctype.h>
 #include <math.h>
@@ -16,10 +15,13 @@ typedef struct {
     bl_pool *pool;
     bl_text text;
     bool vertices, nonnegative;
+    bool real; /* As against integer or rational. */
     size_t rows, columns;
     BL_ARRAY(double) matrix;
+    BL_ARRAY(bl_digits) digits; /* Of each coordinate of a point. */
     BL_ARRAY(size_t) row_lines;
     BL_ARRAY(linear_row) linearity;
+    bl_remarks remarks;
 } cdd_file;
 
 /* Line breaks in the matrix mean nothing, but they point to the row at fault in a bad count. */
@@ -28,9 +30,12 @@ typedef struct {
     size_t lines, odd_lines, first_odd_line, first_odd_numbers;
 } line_tally;
 
+/* lrs's reports on a vertex or a facet, such as "V#2 R#0 ...", stand between the rows. */
 static bool is_comment(bl_span word)
 {
-    return word.length > 0 && (word.start[0] == '*' || word.start[0] == '#');
+    size_t number;
+    return (word.length > 0 && (word.start[0] == '*' || word.start[0] == '#')) ||
+           bl_span_is_numbered(word, "V#", &number) || bl_span_is_numbered(word, "F#", &number);
 }
 
 /* The next word on any line; empty at the end. lrs's row count "*****" would pass for a comment. */
@@ -84,6 +89,41 @@ static billiard_status read_linearity(cdd_file *file)
     return BILLIARD_OK;
 }
 
+/* Whether a count and a list of columns follow, which tells an option from a title. */
+static bool lists_columns(bl_text text)
+{
+    size_t number;
+    bl_span word = next_word(&text, false);
+    if (word.length == 0) {
+        return false;
+    }
+    while (bl_span_is_numbered(word, "", &number)) {
+        word = bl_span_word(&text.rest);
+    }
+    return word.length == 0 || is_comment(word);
+}
+
+/* The body does not depend on the objective, so one that is cut short is only left out. */
+static billiard_status read_objective(cdd_file *file, bool maximise)
+{
+    double *row = BL_NEW(file->pool, double, file->columns);
+    if (row == NULL) {
+        return BL_NO_MEMORY(file->text.error);
+    }
+    bl_text ahead = file->text;
+    ahead.error = NULL;
+    file->text.rest.length = 0;
+    for (size_t j = 0; j < file->columns; j++) {
+        if (bl_text_finite(&ahead, next_word(&ahead, false), &row[j]) != BILLIARD_OK) {
+            bl_pool_release(file->pool, row);
+            return BILLIARD_OK;
+        }
+    }
+    file->remarks.objective =
+        (billiard_objective){.coefficients = row + 1, .constant = row[0], .maximise = maximise};
+    return BILLIARD_OK;
+}
+
 /* Reads options up to a "begin" or the end. Other lines are titles or steer other programs. */
 static billiard_status read_options(cdd_file *file, bool *begins)
 {
@@ -100,6 +140,14 @@ static billiard_status read_options(cdd_file *file, bool *begins)
             BL_TRY(read_linearity(file));
         } else if (word.length > 9 && bl_span_is((bl_span){word.start, 9}, "linearity")) {
             return BL_EXPECTED(text, "'linearity' and a plain space", word);
+        } else if (bl_span_is(word, "project preprojection eliminate extract") &&
+                   lists_columns(*text)) {
+            return BL_FAIL_AT(text, BILLIARD_ERROR_UNSUPPORTED,
+                              "'%.*s' asks for another body than the rows give: run cdd or lrs on "
+                              "the file first, or delete the line",
+                              BL_QUOTE(word));
+        } else if (file->columns > 0 && bl_span_is(word, "maximize minimize")) {
+            BL_TRY(read_objective(file, bl_span_is(word, "maximize")));
         } else if (bl_span_is(word, "H-representation")) {
             file->vertices = false;
         } else if (bl_span_is(word, "V-representation") || (alone && bl_span_is(word, "hull"))) {
@@ -140,6 +188,7 @@ static billiard_status read_size(cdd_file *file)
     if (!bl_span_is(word, "integer rational real")) {
         return BL_EXPECTED(text, "'integer', 'rational' or 'real'", word);
     }
+    file->real = bl_span_is(word, "real");
     return check_rows(file, file->rows == UNCOUNTED ? 0 : file->rows);
 }
 
@@ -175,6 +224,7 @@ static billiard_status start_row(cdd_file *file)
 {
     BL_TRY(check_rows(file, file->row_lines.count + 1));
     if (!BL_RESERVE(file->pool, file->matrix, file->columns) ||
+        !BL_RESERVE(file->pool, file->digits, file->columns) ||
         !BL_RESERVE(file->pool, file->row_lines, 1)) {
         return BL_NO_MEMORY(file->text.error);
     }
@@ -198,7 +248,11 @@ static billiard_status read_matrix(cdd_file *file)
         if (file->matrix.count == file->row_lines.count * file->columns) {
             BL_TRY(start_row(file));
         }
+        bool leads = file->matrix.count % file->columns == 0;
         BL_TRY(bl_text_finite(text, word, &file->matrix.items[file->matrix.count++]));
+        if (!leads) {
+            file->digits.items[file->digits.count++] = bl_digits_of(word);
+        }
     }
     return BL_EXPECTED(text, "'end'", text->rest);
 }
@@ -245,7 +299,7 @@ static billiard_status describe_rows(cdd_file *file, billiard_polytope *polytope
     return BILLIARD_OK;
 }
 
-static billiard_status describe_points(cdd_file *file, bl_description *description)
+static billiard_status describe_points(cdd_file *file, bl_file_contents *contents)
 {
     bl_text *text = &file->text;
     size_t n = file->columns - 1;
@@ -270,14 +324,17 @@ static billiard_status describe_points(cdd_file *file, bl_description *descripti
         }
         for (size_t j = 0; j < n; j++) {
             file->matrix.items[i * n + j] = row[j + 1] / weight;
+            file->digits.items[i * n + j].decimal &= weight == 1;
         }
     }
-    description->points = file->matrix.items;
-    description->point_count = file->rows;
-    return BILLIARD_OK;
+    contents->points = file->matrix.items;
+    contents->point_count = file->rows;
+    bl_printed_points printed = {file->rows, n, file->matrix.items, file->digits.items,
+                                 .declared_exact = !file->real};
+    return bl_flatten_points(file->pool, &printed, &contents->remarks, text->error);
 }
 
-static billiard_status parse(cdd_file *file, bl_description *description)
+static billiard_status parse(cdd_file *file, bl_file_contents *contents)
 {
     bool begins;
     BL_TRY(read_options(file, &begins));
@@ -298,21 +355,23 @@ static billiard_status parse(cdd_file *file, bl_description *description)
                                 listed.row, file->rows);
         }
     }
-    *description = (bl_description){
-        .polytope = {.size = sizeof(billiard_polytope), .variables = file->columns - 1}};
-    return file->vertices ? describe_points(file, description)
-                          : describe_rows(file, &description->polytope);
+    *contents = (bl_file_contents){
+        .polytope = {.size = sizeof(billiard_polytope), .variables = file->columns - 1},
+        .remarks = file->remarks};
+    return file->vertices ? describe_points(file, contents)
+                          : describe_rows(file, &contents->polytope);
 }
 
-billiard_status bl_parse_ine(bl_pool *pool, const char *string, bl_description *description,
+billiard_status bl_parse_ine(bl_pool *pool, bl_span bytes, bl_file_contents *contents,
                              billiard_error *error)
 {
-    return parse(&(cdd_file){.pool = pool, .text = bl_text_start(string, error)}, description);
+    return parse(&(cdd_file){.pool = pool, .text = bl_text_start(bytes.start, error)}, contents);
 }
 
-billiard_status bl_parse_ext(bl_pool *pool, const char *string, bl_description *description,
+billiard_status bl_parse_ext(bl_pool *pool, bl_span bytes, bl_file_contents *contents,
                              billiard_error *error)
 {
-    return parse(&(cdd_file){.pool = pool, .text = bl_text_start(string, error), .vertices = true},
-                 description);
+    return parse(
+        &(cdd_file){.pool = pool, .text = bl_text_start(bytes.start, error), .vertices = true},
+        contents);
 }

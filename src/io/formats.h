@@ -1,19 +1,20 @@
-/* The parsers. Each turns a string into a description that lives in the pool; none prepares a body.
- * They need the C locale. */
+/* The parsers. Each turns a file's bytes, which a zero byte follows, into contents that live in the
+ * pool; none prepares a body. They need the C locale. */
 #ifndef BL_IO_FORMATS_H
 #define BL_IO_FORMATS_H
 
-#include "core/pool.h"
-#include <billiard/polytope.h>
+#include "body/remarks.h"
+#include "io/text.h"
 
 /* Rows or, if `points` is not NULL, the hull of points with `polytope.variables` coordinates. */
-typedef struct bl_description {
+typedef struct bl_file_contents {
     billiard_polytope polytope;
     const double *points;
     size_t point_count;
-} bl_description;
+    bl_remarks remarks;
+} bl_file_contents;
 
-typedef billiard_status bl_parser(bl_pool *pool, const char *string, bl_description *description,
+typedef billiard_status bl_parser(bl_pool *pool, bl_span bytes, bl_file_contents *contents,
                                   billiard_error *error);
 
 /* The first two differ only for a file that does not say which representation it holds. */

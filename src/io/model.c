@@ -1,6 +1,5 @@
 #include "io/model.h"
 
-#include "presolve/sides.h"
 #include <math.h>
 #include <string.h>
 
@@ -16,17 +15,18 @@ static billiard_status check_room(const bl_model *model, size_t count, size_t li
 
 billiard_status bl_model_variable(bl_model *model, bl_span name, size_t *variable)
 {
-    *variable = bl_names_find(&model->variable_names, name);
+    *variable = bl_find_name(&model->variable_names, name);
     if (*variable != BL_UNKNOWN_NAME) {
         return BILLIARD_OK;
     }
     BL_TRY(check_room(model, model->variables.count, BILLIARD_MAX_VARIABLES, "variables"));
-    if (!bl_names_add(model->pool, &model->variable_names, name) ||
+    if (!bl_add_name(model->pool, &model->variable_names, name) ||
         !BL_RESERVE(model->pool, model->variables, 1)) {
         return BL_NO_MEMORY(model->text.error);
     }
     *variable = model->variables.count++;
-    model->variables.items[*variable] = (bl_range){name, 0, INFINITY, model->text.line};
+    model->variables.items[*variable] =
+        (bl_model_item){.name = name, .upper = INFINITY, .line = model->text.line};
     return BILLIARD_OK;
 }
 
@@ -36,8 +36,8 @@ billiard_status bl_model_add_row(bl_model *model, bl_span name)
     if (!BL_RESERVE(model->pool, model->rows, 1)) {
         return BL_NO_MEMORY(model->text.error);
     }
-    model->rows.items[model->rows.count++] =
-        (bl_range){name, -INFINITY, INFINITY, model->text.line};
+    model->rows.items[model->rows.count++] = (bl_model_item){
+        .name = name, .lower = -INFINITY, .upper = INFINITY, .line = model->text.line};
     return BILLIARD_OK;
 }
 
@@ -48,7 +48,7 @@ billiard_status bl_model_add_entry(bl_model *model, size_t row, size_t variable,
         return BL_NO_MEMORY(model->text.error);
     }
     model->entries.items[model->entries.count++] =
-        (bl_entry){(uint32_t)row, (uint32_t)variable, value};
+        (bl_model_entry){(uint32_t)row, (uint32_t)variable, value};
     return BILLIARD_OK;
 }
 
@@ -60,16 +60,16 @@ billiard_status bl_model_refuse_variable(const bl_model *model, bl_span name, co
 }
 
 /* A polytope would drop an infinite side even where it shuts out every point. */
-static billiard_status settle_infinities(bl_model *model, bl_range *ranges, size_t count)
+static billiard_status settle_infinities(bl_model *model, bl_model_item *ranges, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        bl_range *range = &ranges[i];
-        if (!(range->lower < BL_INFINITE_SIDE && range->upper > -BL_INFINITE_SIDE)) {
+        bl_model_item *range = &ranges[i];
+        if (!(range->lower < BL_MODEL_INFINITY && range->upper > -BL_MODEL_INFINITY)) {
             model->text.line = range->line;
-            return BL_MALFORMED(&model->text, "no point meets this side: 1e30 or more is infinite");
+            return BL_MALFORMED(&model->text, "no point meets this side: 1e20 or more is infinite");
         }
-        range->lower = range->lower > -BL_INFINITE_SIDE ? range->lower : -INFINITY;
-        range->upper = range->upper < BL_INFINITE_SIDE ? range->upper : INFINITY;
+        range->lower = range->lower > -BL_MODEL_INFINITY ? range->lower : -INFINITY;
+        range->upper = range->upper < BL_MODEL_INFINITY ? range->upper : INFINITY;
     }
     return BILLIARD_OK;
 }
@@ -93,7 +93,7 @@ static size_t *row_starts(bl_model *model)
 static billiard_status sort_entries(bl_model *model)
 {
     size_t *next = row_starts(model);
-    bl_entry *sorted = BL_NEW(model->pool, bl_entry, model->entries.count);
+    bl_model_entry *sorted = BL_NEW(model->pool, bl_model_entry, model->entries.count);
     if (next == NULL || sorted == NULL) {
         return BL_NO_MEMORY(model->text.error);
     }
@@ -106,9 +106,50 @@ static billiard_status sort_entries(bl_model *model)
     return BILLIARD_OK;
 }
 
+billiard_status bl_model_remove_dropped(bl_model *model)
+{
+    bl_model_item *variables = model->variables.items;
+    uint32_t *places = BL_NEW(model->pool, uint32_t, model->variables.count);
+    if (places == NULL) {
+        return BL_NO_MEMORY(model->text.error);
+    }
+    size_t kept = 0;
+    for (size_t j = 0; j < model->variables.count; j++) {
+        places[j] = variables[j].dropped ? UINT32_MAX : (uint32_t)kept;
+        variables[kept] = variables[j];
+        kept += places[j] != UINT32_MAX;
+    }
+    model->variables.count = kept;
+    kept = 0;
+    for (size_t k = 0; k < model->entries.count; k++) {
+        bl_model_entry entry = model->entries.items[k];
+        entry.column = places[entry.column];
+        model->entries.items[kept] = entry;
+        kept += entry.column != UINT32_MAX;
+    }
+    model->entries.count = kept;
+    return BILLIARD_OK;
+}
+
+/* Tools write an objective of zero for a model that has none. */
+static void gather_objective(bl_model *model)
+{
+    double *costs = BL_NEW(model->pool, double, model->variables.count);
+    bool any = false, finite = isfinite(model->remarks.objective.constant);
+    for (size_t j = 0; costs != NULL && j < model->variables.count; j++) {
+        costs[j] = model->variables.items[j].cost;
+        any |= costs[j] != 0;
+        finite &= isfinite(costs[j]) != 0;
+    }
+    if (any && finite && model->remarks.why_no_objective == NULL) {
+        model->remarks.objective.coefficients = costs;
+    }
+}
+
 /* Copies sides and names into arrays, with NULL for an empty name. */
-static void spread(bl_pool *pool, const bl_range *ranges, size_t count, const double **lower_out,
-                   const double **upper_out, const char *const **names_out)
+static void spread(bl_pool *pool, const bl_model_item *ranges, size_t count,
+                   const double **lower_out, const double **upper_out,
+                   const char *const **names_out)
 {
     size_t room = 0;
     for (size_t i = 0; i < count; i++) {
@@ -130,7 +171,7 @@ static void spread(bl_pool *pool, const bl_range *ranges, size_t count, const do
     *names_out = names;
 }
 
-billiard_status bl_model_describe(bl_model *model, bl_description *description)
+billiard_status bl_model_describe(bl_model *model, bl_file_contents *contents)
 {
     if (model->variables.count == 0) {
         return BL_MALFORMED(&model->text, "the model has no variables");
@@ -139,6 +180,8 @@ billiard_status bl_model_describe(bl_model *model, bl_description *description)
     BL_TRY(settle_infinities(model, model->variables.items, model->variables.count));
     BL_TRY(sort_entries(model));
     BL_TRY(bl_model_merge_reactions(model));
+    BL_TRY(bl_model_fold_slacks(model));
+    gather_objective(model);
 
     double *values = BL_NEW(model->pool, double, model->entries.count);
     size_t *columns = BL_NEW(model->pool, size_t, model->entries.count);
@@ -159,6 +202,6 @@ billiard_status bl_model_describe(bl_model *model, bl_description *description)
         values[k] = model->entries.items[k].value;
         columns[k] = model->entries.items[k].column;
     }
-    *description = (bl_description){.polytope = polytope};
+    *contents = (bl_file_contents){.polytope = polytope, .remarks = model->remarks};
     return BILLIARD_OK;
 }

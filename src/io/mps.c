@@ -1,10 +1,21 @@
 /* MPS files. The free and the fixed layout differ only in how a line is cut into six fields. */
 #include "io/model.h"
-#include "presolve/sides.h"
 #include <ctype.h>
 #include <math.h>
 
-typedef enum { PREAMBLE, IGNORED, ROWS, COLUMNS, RHS, RANGES, BOUNDS, ENDED } mps_section;
+typedef enum {
+    PREAMBLE,
+    SENSE,
+    OBJECTIVE_NAME,
+    NONLINEAR_OBJECTIVE,
+    NONLINEAR_ROWS,
+    ROWS,
+    COLUMNS,
+    RHS,
+    RANGES,
+    BOUNDS,
+    ENDED
+} mps_section;
 enum { TYPE, OWNER, NAME, VALUE, SECOND_NAME, SECOND_VALUE, FIELDS };
 
 typedef struct {
@@ -19,17 +30,24 @@ typedef struct {
     bl_model model;
     bool fixed, integer;
     mps_section section;
-    bl_names row_names;
+    bl_name_index row_names;
     BL_ARRAY(mps_row) rows;
     BL_ARRAY(bool) has_lower;
     bl_span owners[ENDED]; /* In each section, the name of the latest column or set. */
+    bl_span objective;     /* The name of its row. */
+    bl_text at_heading;
+    size_t undeclared; /* How many variables only BOUNDS names. */
 } mps_file;
+
+static bool is_variable(const mps_file *file, bl_span name)
+{
+    return bl_find_name(&file->model.variable_names, name) != BL_UNKNOWN_NAME;
+}
 
 static bool starts_comment(const mps_file *file, bl_span word)
 {
     return word.length > 0 && word.start[0] == '$' &&
-           bl_names_find(&file->row_names, word) == BL_UNKNOWN_NAME &&
-           bl_names_find(&file->model.variable_names, word) == BL_UNKNOWN_NAME;
+           bl_find_name(&file->row_names, word) == BL_UNKNOWN_NAME && !is_variable(file, word);
 }
 
 static billiard_status cut_fixed(const mps_file *file, bl_span *fields)
@@ -69,6 +87,8 @@ static billiard_status cut_free(const mps_file *file, bl_span *fields)
     /* The name of a set of sides or bounds may be left out. */
     bool nameless = file->section == BOUNDS ? count <= (takes_no_value(words[0]) ? 2U : 3U)
                                             : file->section >= RHS && count % 2 == 0;
+    nameless |= file->section == BOUNDS && count == 3 && takes_no_value(words[0]) &&
+                is_variable(file, words[1]) && !is_variable(file, words[2]);
     size_t field = typed ? TYPE : OWNER;
     for (size_t i = 0; i < count; i++) {
         field += nameless && field == OWNER;
@@ -100,15 +120,22 @@ static billiard_status read_row(mps_file *file, const bl_span *fields)
     if (name.length == 0) {
         return BL_EXPECTED(&model->text, "a row's name", name);
     }
-    BL_TRY(expect_no_more(&model->text, fields, NAME));
-    if (bl_names_find(&file->row_names, name) != BL_UNKNOWN_NAME) {
+    /* One of several objectives is followed by its priority, its weight and two tolerances. */
+    if (bl_span_is(fields[TYPE], "N") && fields[SECOND_VALUE].length > 0) {
+        model->remarks.why_no_objective = BL_SEVERAL_OBJECTIVES;
+    } else {
+        BL_TRY(expect_no_more(&model->text, fields, NAME));
+    }
+    if (bl_find_name(&file->row_names, name) != BL_UNKNOWN_NAME) {
         return BL_MALFORMED(&model->text, "row %.*s is declared twice", BL_QUOTE(name));
     }
     mps_row row = {.type = (char)toupper(fields[TYPE].start[0]), .number = model->rows.count};
     if (row.type != 'N') {
         BL_TRY(bl_model_add_row(model, name));
+    } else if (file->objective.length == 0) {
+        file->objective = name;
     }
-    if (!bl_names_add(model->pool, &file->row_names, name) ||
+    if (!bl_add_name(model->pool, &file->row_names, name) ||
         !BL_RESERVE(model->pool, file->rows, 1)) {
         return BL_NO_MEMORY(model->text.error);
     }
@@ -120,7 +147,7 @@ static billiard_status read_row(mps_file *file, const bl_span *fields)
 static billiard_status read_pair(mps_file *file, const bl_span *pair, size_t column)
 {
     bl_text *text = &file->model.text;
-    size_t found = bl_names_find(&file->row_names, pair[0]);
+    size_t found = bl_find_name(&file->row_names, pair[0]);
     if (found == BL_UNKNOWN_NAME) {
         return BL_EXPECTED(text, "a row that ROWS declares", pair[0]);
     }
@@ -128,6 +155,12 @@ static billiard_status read_pair(mps_file *file, const bl_span *pair, size_t col
     double value;
     BL_TRY((file->section == COLUMNS ? bl_text_finite : bl_text_number)(text, pair[1], &value));
     if (row->type == 'N') {
+        bool counts = bl_span_equal(pair[0], file->objective);
+        if (counts && file->section == COLUMNS) {
+            file->model.variables.items[column].cost += value;
+        } else if (counts && file->section == RHS) {
+            file->model.remarks.objective.constant = 0 - value;
+        }
         return BILLIARD_OK;
     }
     bool *given = file->section == RHS ? &row->has_side : &row->has_range;
@@ -185,19 +218,24 @@ static billiard_status read_bound(mps_file *file, const bl_span *fields)
     if (!bl_span_is(type, "LO UP FX FR MI PL")) {
         return BL_EXPECTED(&model->text, "the bound type LO, UP, FX, FR, MI or PL", type);
     }
-    size_t j = bl_names_find(&model->variable_names, fields[NAME]);
-    if (j == BL_UNKNOWN_NAME) {
-        return BL_EXPECTED(&model->text, "a variable that COLUMNS declares", fields[NAME]);
+    if (fields[NAME].length == 0) {
+        return BL_EXPECTED(&model->text, "a variable's name", fields[NAME]);
     }
-    double lower = -INFINITY, upper = INFINITY;
-    if (!takes_no_value(type)) {
-        BL_TRY(bl_text_number(&model->text, fields[VALUE], &upper));
-        lower = upper;
+    /* Some tools leave a variable that is in no row out of COLUMNS. */
+    bool declared = is_variable(file, fields[NAME]);
+    double value = 0;
+    if (!takes_no_value(type) || (!declared && fields[VALUE].length > 0)) {
+        BL_TRY(bl_text_number(&model->text, fields[VALUE], &value));
     }
+    double lower = takes_no_value(type) ? -INFINITY : value;
+    double upper = takes_no_value(type) ? INFINITY : value;
+    size_t j;
+    BL_TRY(bl_model_variable(model, fields[NAME], &j));
+    file->undeclared += !declared;
     if (!BL_RESERVE(model->pool, file->has_lower, model->variables.count)) {
         return BL_NO_MEMORY(model->text.error);
     }
-    bl_range *variable = &model->variables.items[j];
+    bl_model_item *variable = &model->variables.items[j];
     variable->line = model->text.line;
     variable->upper = bl_span_is(type, "UP FX FR PL") ? upper : variable->upper;
     if (bl_span_is(type, "LO FX FR MI")) {
@@ -209,12 +247,36 @@ static billiard_status read_bound(mps_file *file, const bl_span *fields)
     return expect_no_more(&model->text, fields, SECOND_NAME);
 }
 
+/* Reads a line of a section that comes before ROWS in mps_section. */
+static billiard_status read_aside(mps_file *file, bl_span line)
+{
+    bl_model *model = &file->model;
+    bl_span word = bl_span_word(&line);
+    switch (file->section) {
+    case SENSE:
+        model->remarks.objective.maximise = bl_span_is(word, "MAX MAXIMIZE MAXIMISE");
+        model->has_sense =
+            model->remarks.objective.maximise || bl_span_is(word, "MIN MINIMIZE MINIMISE");
+        return BILLIARD_OK;
+    case OBJECTIVE_NAME:
+        file->objective = word;
+        return BILLIARD_OK;
+    case NONLINEAR_OBJECTIVE:
+        model->remarks.why_no_objective = BL_NONLINEAR_OBJECTIVE;
+        return BILLIARD_OK;
+    case NONLINEAR_ROWS:
+        word = bl_span_word(&file->at_heading.rest);
+        return BL_FAIL_AT(&file->at_heading, BILLIARD_ERROR_UNSUPPORTED,
+                          "section %.*s cannot be read: only linear constraints can",
+                          BL_QUOTE(word));
+    default:
+        return BL_EXPECTED(&model->text, "the section NAME or ROWS", word);
+    }
+}
+
 static billiard_status read_data(mps_file *file)
 {
     bl_text *text = &file->model.text;
-    if (file->section == PREAMBLE) {
-        return BL_EXPECTED(text, "the section NAME or ROWS", bl_span_word(&text->rest));
-    }
     bl_span fields[FIELDS];
     for (size_t i = 0; i < FIELDS; i++) {
         fields[i] = (bl_span){"", 0};
@@ -235,57 +297,73 @@ static billiard_status read_data(mps_file *file)
 
 static bool is_objective(const mps_file *file, bl_span name)
 {
-    size_t row = bl_names_find(&file->row_names, name);
+    size_t row = bl_find_name(&file->row_names, name);
     return row != BL_UNKNOWN_NAME && file->rows.items[row].type == 'N';
+}
+
+/* Moves to the section that the line heads, if it heads one. Data may start in the margin too, and
+ * a heading may be indented if it cannot be data. */
+static bool read_heading(mps_file *file)
+{
+    static const char *const headings[] = {
+        [SENSE] = "OBJSENSE OBJSENS",
+        [OBJECTIVE_NAME] = "OBJNAME",
+        [NONLINEAR_OBJECTIVE] = "QUADOBJ QMATRIX PWLOBJ",
+        [NONLINEAR_ROWS] = "QSECTION QCMATRIX CSECTION SOS SETS INDICATORS GENCONS USERCUTS",
+        [ROWS] = "ROWS LAZYCONS",
+        [COLUMNS] = "COLUMNS",
+        [RHS] = "RHS",
+        [RANGES] = "RANGES",
+        [BOUNDS] = "BOUNDS",
+        [ENDED] = "ENDATA"};
+    const bl_text *text = &file->model.text;
+    bl_span rest = text->rest, first = bl_span_word(&rest), second = bl_span_word(&rest);
+    bool in_margin = first.start == text->rest.start;
+    for (mps_section section = SENSE; section <= ENDED; section++) {
+        bool may_head = in_margin || second.length == 0 || (section < ROWS && file->section < ROWS);
+        if (section == NONLINEAR_ROWS ? !in_margin : !may_head || rest.length > 0) {
+            continue;
+        }
+        if (bl_span_is(first, headings[section])) {
+            bool of_objective = bl_span_is(first, "QSECTION") && is_objective(file, second);
+            file->section = of_objective ? NONLINEAR_OBJECTIVE : section;
+            file->at_heading = *text;
+            if (section <= OBJECTIVE_NAME && second.length > 0) {
+                (void)read_aside(file, second);
+            }
+            return true;
+        }
+    }
+    return false;
 }
 
 static billiard_status read_line(mps_file *file)
 {
-    static const char *const headings[] = {[IGNORED] = "OBJSENSE OBJSENS OBJNAME QUADOBJ QMATRIX",
-                                           [ROWS] = "ROWS LAZYCONS",
-                                           [COLUMNS] = "COLUMNS",
-                                           [RHS] = "RHS",
-                                           [RANGES] = "RANGES",
-                                           [BOUNDS] = "BOUNDS",
-                                           [ENDED] = "ENDATA"};
-    bl_text *text = &file->model.text;
-    bl_span rest = text->rest, first = bl_span_word(&rest), second = bl_span_word(&rest);
-    if (first.length == 0 || text->rest.start[0] == '*' || bl_span_is(first, "*")) {
+    bl_model *model = &file->model;
+    bl_span rest = model->text.rest, first = bl_span_word(&rest);
+    /* PuLP gives the sense in a comment. */
+    if (bl_span_is(first, "*SENSE:Maximize *SENSE:Minimize")) {
+        model->has_sense = true;
+        model->remarks.objective.maximise = bl_span_is(first, "*SENSE:Maximize");
+    }
+    if (first.length == 0 || model->text.rest.start[0] == '*' || bl_span_is(first, "*") ||
+        (file->section < ROWS && bl_span_is(first, "NAME")) || read_heading(file)) {
         return BILLIARD_OK;
     }
-    bool in_margin = first.start == text->rest.start;
-    if (file->section <= IGNORED && bl_span_is(first, "NAME")) {
-        return BILLIARD_OK;
-    }
-    for (size_t section = IGNORED; section <= ENDED && rest.length == 0; section++) {
-        bool may_head = second.length == 0 || (section == IGNORED && file->section <= IGNORED);
-        if ((may_head || in_margin) && bl_span_is(first, headings[section])) {
-            file->section = (mps_section)section;
-            return BILLIARD_OK;
-        }
-    }
-    if (in_margin && bl_span_is(first, "QSECTION") && is_objective(file, second)) {
-        file->section = IGNORED;
-    } else if (in_margin && bl_span_is(first, "QSECTION QCMATRIX CSECTION SOS SETS INDICATORS "
-                                              "GENCONS PWLOBJ USERCUTS")) {
-        return BL_FAIL_AT(text, BILLIARD_ERROR_UNSUPPORTED,
-                          "section %.*s cannot be read: only linear constraints can",
-                          BL_QUOTE(first));
-    }
-    return file->section == IGNORED ? BILLIARD_OK : read_data(file);
+    return file->section < ROWS ? read_aside(file, model->text.rest) : read_data(file);
 }
 
-static void set_sides(const mps_row *row, bl_range *sides)
+static void set_sides(const mps_row *row, bl_model_item *sides)
 {
     double width = row->has_range ? fabs(row->range) : row->type == 'E' ? 0 : INFINITY;
     bool downward = row->type == 'L' || (row->type == 'E' && row->range < 0);
-    double reach = width < BL_INFINITE_SIDE ? row->side + (downward ? -width : width)
-                                            : (downward ? -INFINITY : INFINITY);
+    double reach = width < BL_MODEL_INFINITY ? row->side + (downward ? -width : width)
+                                             : (downward ? -INFINITY : INFINITY);
     sides->lower = downward ? reach : row->side;
     sides->upper = downward ? row->side : reach;
 }
 
-static billiard_status parse(mps_file *file, bl_description *description)
+static billiard_status parse(mps_file *file, bl_file_contents *contents)
 {
     bl_model *model = &file->model;
     while (file->section != ENDED) {
@@ -300,22 +378,28 @@ static billiard_status parse(mps_file *file, bl_description *description)
             set_sides(row, &model->rows.items[row->number]);
         }
     }
-    return bl_model_describe(model, description);
+    if (file->undeclared > 0) {
+        bl_add_note(model->pool, &model->remarks,
+                    "variables that only BOUNDS names were added: %zu, such as %.*s",
+                    file->undeclared,
+                    BL_QUOTE(model->variables.items[model->variables.count - 1].name));
+    }
+    return bl_model_describe(model, contents);
 }
 
 /* Nothing marks the layout, but blanks in or for a name, which only the fixed one allows, upset the
  * free reading. If both fail, the one that came further knows better why. */
-billiard_status bl_parse_mps(bl_pool *pool, const char *string, bl_description *description,
+billiard_status bl_parse_mps(bl_pool *pool, bl_span bytes, bl_file_contents *contents,
                              billiard_error *error)
 {
     billiard_error causes[2];
-    mps_file loose = {.model = {.pool = pool, .text = bl_text_start(string, &causes[0])}};
-    mps_file fixed = {.model = {.pool = pool, .text = bl_text_start(string, &causes[1])},
+    mps_file loose = {.model = {.pool = pool, .text = bl_text_start(bytes.start, &causes[0])}};
+    mps_file fixed = {.model = {.pool = pool, .text = bl_text_start(bytes.start, &causes[1])},
                       .fixed = true};
-    billiard_status status = parse(&loose, description);
+    billiard_status status = parse(&loose, contents);
     const billiard_error *cause = &causes[0];
     if (status == BILLIARD_ERROR_FORMAT && loose.section != ENDED) {
-        billiard_status second = parse(&fixed, description);
+        billiard_status second = parse(&fixed, contents);
         if (second != BILLIARD_ERROR_FORMAT || fixed.model.text.next > loose.model.text.next) {
             status = second;
             cause = &causes[1];

@@ -22,23 +22,32 @@ static bl_span take_extension(bl_span *path)
 
 static bl_parser *parser_for(const char *path)
 {
+    static const struct {
+        const char *extension;
+        bl_parser *parser;
+    } formats[] = {
+        {".ine", bl_parse_ine},
+        {".ext", bl_parse_ext},
+        {".mps", bl_parse_mps},
+        {".lp", bl_parse_lp},
+    };
     bl_span rest = {path, strlen(path)}, extension = take_extension(&rest);
     extension = bl_span_is(extension, ".gz") ? take_extension(&rest) : extension;
-    return bl_span_is(extension, ".ine")   ? bl_parse_ine
-           : bl_span_is(extension, ".ext") ? bl_parse_ext
-           : bl_span_is(extension, ".mps") ? bl_parse_mps
-           : bl_span_is(extension, ".lp")  ? bl_parse_lp
-                                           : NULL;
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        if (bl_span_is(extension, formats[i].extension)) {
+            return formats[i].parser;
+        }
+    }
+    return NULL;
 }
 
 static billiard_status cannot_read(billiard_error *error)
 {
-    char cause[128] = "";
-    (void)strerror_r(errno, cause, sizeof cause);
-    return BL_FAIL(error, BILLIARD_ERROR_SYSTEM, "cannot read the file: %s", cause);
+    return BL_FAIL(error, BILLIARD_ERROR_SYSTEM, "cannot read the file: %s",
+                   bl_explain_errno(errno).text);
 }
 
-static billiard_status load(bl_pool *pool, gzFile file, const char **string, billiard_error *error)
+static billiard_status load(bl_pool *pool, gzFile file, bl_span *bytes, billiard_error *error)
 {
     BL_ARRAY(char) text = {0};
     for (int got = CHUNK; got == CHUNK;) {
@@ -54,20 +63,17 @@ static billiard_status load(bl_pool *pool, gzFile file, const char **string, bil
                                           : BL_FAIL(error, BILLIARD_ERROR_FORMAT,
                                                     "the gzip data are damaged or cut short");
         }
-        if (memchr(text.items + text.count, '\0', (size_t)got) != NULL) {
-            return BL_FAIL(error, BILLIARD_ERROR_FORMAT,
-                           "the file holds zero bytes: save it as ASCII or UTF-8 text, not UTF-16");
-        }
+        BL_TRY(bl_check_text((bl_span){text.items, text.count + (size_t)got}, text.count, error));
         text.count += (size_t)got;
         if (text.count > MAX_TEXT) {
             return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "the text is past the limit of 1 GiB");
         }
     }
-    *string = text.items;
+    *bytes = (bl_span){text.items, text.count};
     return BILLIARD_OK;
 }
 
-static billiard_status describe(bl_pool *pool, const char *path, bl_description *description,
+static billiard_status describe(bl_pool *pool, const char *path, bl_file_contents *contents,
                                 billiard_error *error)
 {
     gzFile file = gzopen(path, "rbe");
@@ -76,13 +82,13 @@ static billiard_status describe(bl_pool *pool, const char *path, bl_description 
     }
     bl_parser *parser = parser_for(path);
     bl_pool text_pool = {0};
-    const char *string = NULL;
+    bl_span bytes = {0};
     billiard_status status = BILLIARD_ERROR_FORMAT;
     if (parser == NULL) {
         bl_describe(error, status,
                     "the name must end in .ine, .ext, .mps or .lp, and then may in .gz");
-    } else if ((status = load(&text_pool, file, &string, error)) == BILLIARD_OK) {
-        status = parser(pool, string, description, error);
+    } else if ((status = load(&text_pool, file, &bytes, error)) == BILLIARD_OK) {
+        status = parser(pool, bytes, contents, error);
     }
     (void)gzclose(file);
     bl_pool_free(&text_pool);
@@ -91,7 +97,7 @@ static billiard_status describe(bl_pool *pool, const char *path, bl_description 
 
 /* Shields the parsers from the host's locale, traps and rounding mode. */
 static billiard_status describe_in_isolation(bl_pool *pool, const char *path,
-                                             bl_description *description, billiard_error *error)
+                                             bl_file_contents *contents, billiard_error *error)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (plain == (locale_t)0) {
@@ -99,7 +105,7 @@ static billiard_status describe_in_isolation(bl_pool *pool, const char *path,
     }
     locale_t host_locale = uselocale(plain);
     BL_GUARD_FLOATING_POINT;
-    billiard_status status = describe(pool, path, description, error);
+    billiard_status status = describe(pool, path, contents, error);
     (void)uselocale(host_locale);
     freelocale(plain);
     return status;
@@ -111,12 +117,18 @@ billiard_status billiard_body_read(billiard_body **body, const char *path, billi
     *body = NULL;
     BL_GIVEN(path, error);
     bl_pool pool = {0};
-    bl_description found = {0};
+    bl_file_contents found = {0};
     billiard_status status = describe_in_isolation(&pool, path, &found, error);
+    if (status == BILLIARD_OK && pool.failed) {
+        status = BL_NO_MEMORY(error);
+    }
     if (status == BILLIARD_OK) {
         status = found.points != NULL ? billiard_body_hull(body, found.polytope.variables,
                                                            found.point_count, found.points, error)
                                       : billiard_body_constraints(body, &found.polytope, error);
+    }
+    if (status == BILLIARD_OK) {
+        status = bl_attach_remarks(body, &found.remarks, error);
     }
     bl_pool_free(&pool);
     return status;

@@ -29,6 +29,18 @@ void bl_text_expected(const bl_text *text, const char *what, bl_span found)
     }
 }
 
+billiard_status bl_check_text(bl_span bytes, size_t first, billiard_error *error)
+{
+    if (memchr(bytes.start + first, '\0', bytes.length - first) == NULL) {
+        return BILLIARD_OK;
+    }
+    bl_span mark = bl_span_take(&bytes, 2);
+    bool marked = bl_span_equal(mark, (bl_span){"\xFF\xFE", 2}) ||
+                  bl_span_equal(mark, (bl_span){"\xFE\xFF", 2});
+    return BL_FAIL(error, BILLIARD_ERROR_FORMAT, "the file %s: save it as ASCII or UTF-8 text",
+                   marked ? "is UTF-16" : "holds zero bytes, so it is UTF-16 or no text at all");
+}
+
 bl_text bl_text_start(const char *string, billiard_error *error)
 {
     const char *first = strncmp(string, "\xEF\xBB\xBF", 3) == 0 ? string + 3 : string;
@@ -102,6 +114,20 @@ static size_t past_digits(bl_span span, size_t at)
         at++;
     }
     return at;
+}
+
+bool bl_span_is_numbered(bl_span span, const char *prefix, size_t *number)
+{
+    bl_span expected = {prefix, strlen(prefix)};
+    if (!bl_span_equal(bl_span_take(&span, expected.length), expected) || span.length == 0 ||
+        span.length > 9 || past_digits(span, 0) < span.length) {
+        return false;
+    }
+    *number = 0;
+    for (size_t i = 0; i < span.length; i++) {
+        *number = 10 * *number + (size_t)(span.start[i] - '0');
+    }
+    return true;
 }
 
 static size_t past_sign(bl_span span, size_t at)

@@ -31,6 +31,9 @@ bl_text_describe(const bl_text *text, billiard_status status, const char *format
 #define BL_EXPECTED(text, what, found) (bl_text_expected(text, what, found), BILLIARD_ERROR_FORMAT)
 void bl_text_expected(const bl_text *text, const char *what, bl_span found);
 
+/* Refuses bytes that are no text because one of them, from `first` on, is zero. */
+billiard_status bl_check_text(bl_span bytes, size_t first, billiard_error *error);
+
 /* Starts before the first line of a string, past any byte-order mark. */
 bl_text bl_text_start(const char *string, billiard_error *error);
 
@@ -49,6 +52,9 @@ bool bl_span_equal(bl_span a, bl_span b);
 
 /* Whether a span is, in any case, one of the space-separated `words`. */
 bool bl_span_is(bl_span span, const char *words);
+
+/* Whether a span is `prefix` and then one to nine digits, whose value it stores. */
+bool bl_span_is_numbered(bl_span span, const char *prefix, size_t *number);
 
 /* The length of the unsigned decimal number that a span starts with; 0 if there is none. */
 size_t bl_decimal_length(bl_span span);

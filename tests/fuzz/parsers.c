@@ -39,9 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size);
     for (size_t i = 0; text != NULL && i < sizeof parsers / sizeof *parsers; i++) {
         bl_pool pool = {0};
-        bl_description found;
+        bl_file_contents found;
         billiard_error error = {0};
-        billiard_status status = parsers[i](&pool, text, &found, &error);
+        billiard_status status = parsers[i](&pool, (bl_span){text, strlen(text)}, &found, &error);
         if (status == BILLIARD_OK) {
             require(found.polytope.variables > 0);
             check_rows(&found.polytope);

@@ -1,3 +1,4 @@
+programs += {'file_arguments': files('test_file_arguments.c')}
 programs += {'decimal': [files('test_decimal.c'), decimal_source]}
 
 scratch = static_library('scratch', 'scratch.c', dependencies: test_dep)

@@ -33,9 +33,9 @@ static void print_row(FILE *out, const billiard_polytope *p, size_t i)
 static void assert_means(bl_parser *parser, const char *text, const char *meaning)
 {
     bl_pool pool = {0};
-    bl_description found;
+    bl_file_contents found;
     billiard_error error;
-    assert_ok(parser(&pool, text, &found, &error), &error);
+    assert_ok(parser(&pool, (bl_span){text, strlen(text)}, &found, &error), &error);
     char shown[1024] = "";
     FILE *out = fmemopen(shown, sizeof shown, "w");
     const billiard_polytope *p = &found.polytope;
@@ -58,9 +58,9 @@ static void assert_refused(bl_parser *parser, const char *text, billiard_status 
                            const char *words)
 {
     bl_pool pool = {0};
-    bl_description found;
+    bl_file_contents found;
     billiard_error error;
-    billiard_status result = parser(&pool, text, &found, &error);
+    billiard_status result = parser(&pool, (bl_span){text, strlen(text)}, &found, &error);
     bl_pool_free(&pool);
     assert_fails(result, status, &error, words);
 }
@@ -212,7 +212,7 @@ static void refuses_bad_mps_files(void **state)
         {MPS(" x r 2\n"), "line 6: row r is given a second value"},
         {MPS("RHS\n a r 1\n b r 2\n"), "line 8: 'b' is a second set"},
         {MPS("RHS\n a r -1e30\n"), "line 7: no point meets"},
-        {MPS("BOUNDS\n UP b y 1\n"), "line 7: expected a variable that COLUMNS declares"},
+        {MPS("BOUNDS\n FR b y z\n"), "line 7: expected a number"},
         {MPS("BOUNDS\n XX b x 1\n"), "line 7: expected the bound type"},
         {"ROWS\n L  a b\nCOLUMNS\n    x         a b       one\n", "line 4: expected a number"},
     };
@@ -251,6 +251,7 @@ static void refuses_bad_lp_files(void **state)
         {LP(" 1,5 x <= 2"), "found ','"},
         {LP(" \xE2\x88\x92x <= 2"), "typographic"},
         {LP(" 2\xC2\xA0x <= 2"), "typographic"},
+        {LP(" 2 (x + y) <= 1"), "multiply it out"},
         {LP(" 1 <= x >= 0"), "two sides"},
         {LP(" 1e999 x <= 1"), "too large"},
         {LP("bounds\n x >= inf"), "line 4: no point meets"},
@@ -291,6 +292,116 @@ static void merges_only_opposite_halves(void **state)
                  "r -inf [1 -1] 0; 0 x inf; 0 x_reverse_gear inf; ");
 }
 
+static void merges_halves_that_glpk_renamed(void **state)
+{
+    (void)state;
+    assert_means(bl_parse_lp,
+                 LP(" A - A_reverse_1f + s_10 - x_9 + x_8 - x_7 = 0\n"
+                    "bounds\n 1 <= x_9 <= 2\n s_10 = 0\n x_7 <= 5\n x_8 <= 4"),
+                 "0 [1 -1 -1] 0; -inf A inf; 1 x_9 2; -4 x_7 5; ");
+    assert_means(bl_parse_mps,
+                 "ROWS\n E r\nCOLUMNS\n own r 3\n C0000002 r 1\n C0000003 r -1\n B r 2\n"
+                 " C0000005 r -2\nENDATA",
+                 "r 0 [3 1 2] 0; 0 own inf; -inf C0000002 inf; -inf B inf; ");
+    assert_means(bl_parse_lp, "\\* Problem: Unknown *\\\n" LP(" x_1 - x_2 - x_3 + x_4 = 0"),
+                 "0 [1 -1] 0; -inf x_1 inf; -inf x_3 inf; ");
+    /* Nothing shows these to be cobrapy's. */
+    assert_means(bl_parse_lp, LP(" x_1 - x_2 - x_3 + x_4 = 0"),
+                 "0 [1 -1 -1 1] 0; 0 x_1 inf; 0 x_2 inf; 0 x_3 inf; 0 x_4 inf; ");
+    assert_means(bl_parse_mps, "ROWS\n L r\nCOLUMNS\n C0000001 r 1\n C0000002 r -1\nENDATA",
+                 "r -inf [1 -1] 0; 0 C0000001 inf; 0 C0000002 inf; ");
+}
+
+static void folds_the_slacks_of_ranges(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {LP(" c: x - ~r_1 = 2\nbounds\n ~r_1 <= 3"), "c 2 [1] 5; 0 x inf; "},
+        {LP(" c: - Rgc + x = 2\nbounds\n -1 <= Rgc <= 3"), "c 1 [1] 5; 0 x inf; "},
+        {LP(" R0: x + RgR0 = 5\nbounds\n RgR0 <= 3"), "R0 2 [1] 5; 0 x inf; "},
+        /* These are the user's own variables. */
+        {LP(" c: x - Rgd = 2"), "c 2 [1 -1] 2; 0 x inf; 0 Rgd inf; "},
+        {LP(" c: x - Rgc <= 2"), "c -inf [1 -1] 2; 0 x inf; 0 Rgc inf; "},
+        {LP(" c: x - Rgc = 2\n Rgc <= 1"), "c 2 [1 -1] 2; -inf [0 1] 1; 0 x inf; 0 Rgc inf; "},
+        {"min Rgc\nst\n c: x - Rgc = 2\nend", "c 2 [-1 1] 2; 0 Rgc inf; 0 x inf; "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_means(bl_parse_lp, cases[i][0], cases[i][1]);
+    }
+}
+
+static void reads_what_solvers_write(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {LP(" x <= 1e20\nbounds\n -1e+20 <= x <= 9e19"), "-inf [1] inf; -inf x 9e+19; "},
+        {LP("Lazy Constraints 2\n x <= 1"), "-inf [1] 1; 0 x inf; "},
+        {LP("Lazy Constraints\n 2 x <= 1"), "-inf [2] 1; 0 x inf; "},
+        {LP(" c[1:2]: f[a-b]-g(1+2)+f[a, b] <= 1"),
+         "c[1:2] -inf [1 -1 1] 1; 0 f[a-b] inf; 0 g(1+2) inf; 0 f[a, b] inf; "},
+        {LP(" x <= 1\nSOS\nGeneral Constraints"), "-inf [1] 1; 0 x inf; "},
+        {LP(" x <= 1\nPWLObj\n x: (0, 0) (1, 2)"), "-inf [1] 1; 0 x inf; "},
+        {"min x + [x^2 + 2 x*y[1]]/2\nst\nend", "0 x inf; 0 y[1] inf; "},
+        {"Minimize multi-objectives\n a: Priority=2 Weight=-1 AbsTol=0 RelTol=0\n x\n"
+         " b: Priority=1\n weight\nst\nend",
+         "0 x inf; 0 weight inf; "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_means(bl_parse_lp, cases[i][0], cases[i][1]);
+    }
+    assert_means(bl_parse_mps, MPS("RANGES\n s r 1e20\nBOUNDS\n UP b z 1\n MI x 0\nSOS\n"),
+                 "r -inf [1 0] 0; -inf x inf; 0 z 1; ");
+    assert_means(bl_parse_ext, INE("***** 2 rational\nV#1 R#0 B#1 h=0\n 1 5\nV#2 R#0\n 1 7"),
+                 "5; 7; ");
+    assert_means(bl_parse_ine, "project 7 of the year\n" INE("1 2 real 1 1"), "-inf [-1] 1; ");
+    assert_refused(bl_parse_ine, INE("1 3 real 1 1 1") "project 1 2", BILLIARD_ERROR_UNSUPPORTED,
+                   "line 4: 'project'");
+    assert_refused(bl_parse_ine, "eliminate\n1 2\n" INE("1 3 real 1 1 1"),
+                   BILLIARD_ERROR_UNSUPPORTED, "'eliminate'");
+}
+
+/* `meaning` is such as "max 3 0 + 7", or the reason that there is no objective. */
+static void assert_objective(bl_parser *parser, const char *text, const char *meaning)
+{
+    bl_pool pool = {0};
+    bl_file_contents found;
+    billiard_error error;
+    assert_ok(parser(&pool, (bl_span){text, strlen(text)}, &found, &error), &error);
+    const billiard_objective *objective = &found.remarks.objective;
+    char shown[256];
+    FILE *out = fmemopen(shown, sizeof shown, "w");
+    if (objective->coefficients != NULL) {
+        fputs(objective->maximise ? "max" : "min", out);
+        for (size_t j = 0; j < found.polytope.variables; j++) {
+            fprintf(out, " %g", objective->coefficients[j]);
+        }
+        fprintf(out, " + %g", objective->constant);
+    } else {
+        fputs(found.remarks.why_no_objective ? found.remarks.why_no_objective : "none", out);
+    }
+    fclose(out);
+    bl_pool_free(&pool);
+    assert_contains(shown, meaning);
+}
+
+static void keeps_a_linear_objective(void **state)
+{
+    (void)state;
+    assert_objective(bl_parse_mps, sample("plant.mps"), "max 3 0 0 + -7");
+    assert_objective(bl_parse_mps, "OBJNAME b\nROWS\n N a\n N b\nCOLUMNS\n x a 1 b 2\nENDATA",
+                     "min 2 + 0");
+    assert_objective(bl_parse_mps, "*SENSE:Maximize\n" MPS(" y obj 4\n"), "max 0 4 + 0");
+    assert_objective(bl_parse_lp, "Maximize\n o: -x + 2 * y + 5 + 3x\nst\nend", "max 2 2 + 5");
+    assert_objective(bl_parse_lp, "max A - A_reverse_0\nst\n A - A_reverse_0 <= 1\nend", "max 1 +");
+    assert_objective(bl_parse_ine, INE("1 3 real 1 1 1") "maximize\n 1/2 3 4", "max 3 4 + 0.5");
+    assert_objective(bl_parse_lp, "min 0 x\nst\nend", "none");
+    assert_objective(bl_parse_lp, sample("plant.lp"), "not linear");
+    assert_objective(bl_parse_lp, "min A + A_reverse_0\nst\nend", "not linear in the net");
+    assert_objective(bl_parse_mps, MPS(" y obj 1\nQUADOBJ\n x x 2\n"), "not linear");
+    assert_objective(bl_parse_mps, "ROWS\n N a 2 1 0 0\nCOLUMNS\n x a 1\nENDATA", "several");
+    assert_objective(bl_parse_mps, MPS(" x obj 1\n x_reverse_0 r -1 obj -1\n"), "OBJSENSE");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +417,10 @@ int main(void)
         cmocka_unit_test(refuses_bad_lp_files),
         cmocka_unit_test(refuses_what_is_not_convex_or_linear),
         cmocka_unit_test(merges_only_opposite_halves),
+        cmocka_unit_test(merges_halves_that_glpk_renamed),
+        cmocka_unit_test(folds_the_slacks_of_ranges),
+        cmocka_unit_test(reads_what_solvers_write),
+        cmocka_unit_test(keeps_a_linear_objective),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

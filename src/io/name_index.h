@@ -1,6 +1,6 @@
 /* Names, numbered as they are added and found by hashing. */
-#ifndef BL_IO_NAMES_H
-#define BL_IO_NAMES_H
+#ifndef BL_IO_NAME_INDEX_H
+#define BL_IO_NAME_INDEX_H
 
 #include "io/array.h"
 #include "io/text.h"
@@ -8,15 +8,15 @@
 #define BL_UNKNOWN_NAME SIZE_MAX
 
 /* Starts as `{0}`. The names stay where they are in the text. */
-typedef struct bl_names {
+typedef struct bl_name_index {
     BL_ARRAY(bl_span) list;
     size_t *slots; /* A name's number plus one, or 0. */
     size_t slot_count;
-} bl_names;
+} bl_name_index;
 
-size_t bl_names_find(const bl_names *names, bl_span name);
+size_t bl_find_name(const bl_name_index *names, bl_span name);
 
 /* Adds a name that is not there yet; false if the pool fails. */
-bool bl_names_add(bl_pool *pool, bl_names *names, bl_span name);
+bool bl_add_name(bl_pool *pool, bl_name_index *names, bl_span name);
 
 #endif

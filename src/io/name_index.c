@@ -1,9 +1,9 @@
-#include "io/names.h"
+#include "io/name_index.h"
 
 #include "core/hash.h"
 
 /* The slot that holds a name, or the free one where it belongs. */
-static size_t *slot_of(const bl_names *names, bl_span name)
+static size_t *slot_of(const bl_name_index *names, bl_span name)
 {
     size_t mask = names->slot_count - 1;
     size_t at = (size_t)bl_hash_bytes(0, name.start, name.length) & mask;
@@ -13,13 +13,13 @@ static size_t *slot_of(const bl_names *names, bl_span name)
     return &names->slots[at];
 }
 
-size_t bl_names_find(const bl_names *names, bl_span name)
+size_t bl_find_name(const bl_name_index *names, bl_span name)
 {
     size_t slot = names->slot_count > 0 ? *slot_of(names, name) : 0;
     return slot > 0 ? slot - 1 : BL_UNKNOWN_NAME;
 }
 
-bool bl_names_add(bl_pool *pool, bl_names *names, bl_span name)
+bool bl_add_name(bl_pool *pool, bl_name_index *names, bl_span name)
 {
     if (!BL_RESERVE(pool, names->list, 1)) {
         return false;
