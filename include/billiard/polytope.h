@@ -65,6 +65,14 @@ BILLIARD_API billiard_status billiard_body_derive(billiard_body **body, const bi
                                                   billiard_error *error);
 
 /**
+ * Writes each variable's bounds as they were given, with infinities for absent ones, so that a few
+ * can be changed and passed to billiard_body_derive(). Fails with BILLIARD_ERROR_UNSUPPORTED if the
+ * body is no polytope given by rows.
+ */
+BILLIARD_API billiard_status billiard_body_bounds(const billiard_body *body, double *lower,
+                                                  double *upper, billiard_error *error);
+
+/**
  * Gives the objective that came with the body's file or billiard_polytope, or with the base that it
  * was derived from. The body owns the coefficients. Fails with BILLIARD_ERROR_UNSUPPORTED, and says
  * why, unless there is exactly one objective, which is linear and has a known sense.

@@ -3,12 +3,11 @@
 
 #include "core/error.h"
 #include "core/pool.h"
+#include "core/staged_file.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,29 +19,17 @@ static billiard_status fail_on(const char *action, const char *path, int cause,
 }
 
 /* Returns 0 or an errno. The old file stands until the new one is whole and on the disk. */
-static int replace(const char *path, const char *temporary, const void *bytes, size_t size)
+static int replace(const char *path, const void *bytes, size_t size)
 {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        return S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
-    }
-    FILE *file = fopen(temporary, "wbxe");
-    if (file == NULL) {
-        return errno;
-    }
-    bool written = (!exists || fchmod(fileno(file), old.st_mode & 0777) == 0) &&
-                   fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
-                   fsync(fileno(file)) == 0;
-    int cause = written ? 0 : errno;
-    if (fclose(file) != 0 && cause == 0) {
-        cause = errno;
-    }
-    if (cause == 0 && rename(temporary, path) != 0) {
-        cause = errno;
-    }
+    bl_staged_file file;
+    int cause = bl_staged_open(&file, path, true);
     if (cause != 0) {
-        unlink(temporary);
+        return cause;
+    }
+    cause = ftruncate(file.descriptor, 0) == 0 ? bl_write_all(file.descriptor, bytes, size) : errno;
+    cause = cause != 0 ? cause : bl_staged_publish(&file);
+    if (cause != 0) {
+        bl_staged_discard(&file);
     }
     return cause;
 }
@@ -51,19 +38,10 @@ billiard_status billiard_sampler_save_file(const billiard_sampler *sampler, cons
                                            billiard_error *error)
 {
     BL_GIVEN(path, error);
-    char resolved[4096];
-    char temporary[sizeof resolved + 32];
-    uint64_t suffix = 0;
-    /* A symbolic link keeps pointing to the checkpoint. */
-    const char *place = realpath(path, resolved) != NULL ? resolved : path;
-    if (strlen(place) >= sizeof resolved || getentropy(&suffix, sizeof suffix) != 0) {
-        return fail_on("write", path, errno, error);
-    }
-    snprintf(temporary, sizeof temporary, "%s.%llx.tmp", place, (unsigned long long)suffix);
     void *buffer;
     size_t size;
     BL_TRY(billiard_sampler_save(sampler, &buffer, &size, error));
-    int cause = replace(place, temporary, buffer, size);
+    int cause = replace(path, buffer, size);
     free(buffer);
     return cause == 0 ? BILLIARD_OK : fail_on("write", path, cause, error);
 }

@@ -2,6 +2,7 @@ decimal_source = files('decimal.c')
 command = executable(
   'billiard',
   decimal_source,
+  'spelling.c',
   files(
     'bodies.c', 'density.c', 'info.c', 'main.c', 'measure.c', 'numbers.c', 'output.c', 'print.c',
     'progress.c', 'request.c', 'sample.c', 'table.c',

@@ -4,5 +4,6 @@ sources += files(
   'lp.c',
   'order.c',
   'pool.c',
+  'staged_file.c',
   'threads.c',
 )

@@ -1,4 +1,5 @@
 sources += files(
+  'bounds.c',
   'builtin.c',
   'constraints.c',
   'messages.c',
