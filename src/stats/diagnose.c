@@ -95,32 +95,36 @@ static bl_mixing assess_variable(diagnosis *d, size_t variable)
                        .refused = plain.refused || square.refused};
 }
 
-static bool has_moved(const diagnosis *d, const double *summary)
+/* Whether a chain has moved in the later half of its draws, or in the last FROZEN_LENGTH of them.
+ */
+static bool has_moved_lately(const diagnosis *d, const double *summary)
 {
+    const bl_batching *b = &d->batching;
+    size_t from = (size_t)(fmin(b->length / 2, b->length - FROZEN_LENGTH) / b->size);
+    double draws = b->length - (double)from * b->size;
     for (size_t j = 0; j < d->variables; j++) {
         double first = 0;
         double second = 0;
-        for (size_t batch = 0; batch < BL_BATCHES; batch++) {
+        for (size_t batch = from; batch < BL_BATCHES; batch++) {
             const double *sums = summary + bl_batch_at(d->variables, batch) + j;
             first += sums[0];
             second += sums[bl_summary_width(d->variables)];
         }
-        if (second - first * first / d->batching.length > d->rounding * second) {
+        if (second - first * first / draws > d->rounding * second) {
             return true;
         }
     }
     return false;
 }
 
-/* One stuck chain among many hardly shows in R-hat. Only between the two ends of an interval may a
- * good chain hold still. */
+/* A stuck chain hardly shows in R-hat if it is one among many, and not at all if it is alone. A
+ * good chain may hold still only on a single point or on the two ends of an interval. */
 static bool any_chain_is_frozen(const diagnosis *d)
 {
-    if (!d->continuous || d->batching.length < FROZEN_LENGTH) {
-        return false;
-    }
-    for (size_t chain = 0; chain < d->batching.chains; chain++) {
-        if (!has_moved(d, d->summaries + chain * d->stride)) {
+    for (size_t chain = 0; d->batching.length >= FROZEN_LENGTH && chain < d->batching.chains;
+         chain++) {
+        const double *summary = d->summaries + chain * d->stride;
+        if ((d->continuous || summary[BL_MUST_MOVE_AT] != 0) && !has_moved_lately(d, summary)) {
             return true;
         }
     }

@@ -1,12 +1,13 @@
-/* Where a summary keeps what: the number of draws, the totals of z^3 and z^4, and for each batch
- * the sums of z and z^2. Every row has one entry a variable, padded to a whole pair. */
+/* Where a summary keeps what: the number of draws, whether its chain must move, the totals of z^3
+ * and z^4, and for each batch the sums of z and z^2. Every row has one entry a variable, padded to
+ * a whole pair. */
 #ifndef BL_STATS_LAYOUT_H
 #define BL_STATS_LAYOUT_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BL_BATCHES = 32, BL_SUMMARY_HEADER = 2 };
+enum { BL_MUST_MOVE_AT = 1, BL_BATCHES = 32, BL_SUMMARY_HEADER = 2 };
 
 static inline size_t bl_summary_width(size_t variables) { return variables + variables % 2; }
 

@@ -92,6 +92,8 @@ void bl_summary_add(double *summary, size_t variables, const double *centre, con
     summary[0] = (double)(int64_t)held;
 }
 
+void bl_summary_expect_motion(double *summary) { summary[BL_MUST_MOVE_AT] = 1; }
+
 bool bl_summary_is_valid(const double *summary, size_t variables, uint64_t count)
 {
     return count < (uint64_t)1 << 53 &&

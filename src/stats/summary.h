@@ -10,6 +10,9 @@
 void bl_summary_add(double *summary, size_t variables, const double *centre, const double *weight,
                     const double *draws, size_t stride, size_t count);
 
+/* Records that the target has more than two points, so that a chain that holds still is stuck. */
+void bl_summary_expect_motion(double *summary);
+
 /* Whether a summary from a file is safe to add to and to diagnose, and holds `count` draws. */
 bool bl_summary_is_valid(const double *summary, size_t variables, uint64_t count);
 

@@ -40,7 +40,7 @@ static void check_walk(const known *exact, billiard_walk walk, bool no_rounding)
     if (domain == BILLIARD_BOUNDARY && exact->facets > 1) {
         assert_passes(check_facets(exact, &found));
     }
-    assert_true(count < 30000 || found.diagnostics.ess >= (double)count / 4);
+    assert_in_range(found.diagnostics.ess, count / 4, count);
     free_draws(&found);
 }
 

@@ -196,6 +196,23 @@ static void one_stray_chain_is_refused(void **state)
     }
 }
 
+/* It never moves, or sticks after a few draws. On a target of two points that would be no fault. */
+static void a_lone_stuck_chain_is_refused(void **state)
+{
+    for (size_t moves = 0; moves < 4; moves++) {
+        simulation s = simulation_new(*state, NORMAL, 1, 1, 1);
+        advance_chain(&s, *state, 0, moves);
+        for (s.length = moves; s.length < 1000; s.length++) {
+            bl_summary_add(s.summaries, 1, &(double){0}, &(double){1}, &(double){0.1}, 0, 1);
+        }
+        assert_int_equal(look_at(&s, *state, 1000).verdict,
+                         moves < 2 ? BILLIARD_MIXED : BILLIARD_NOT_MIXED);
+        bl_summary_expect_motion(s.summaries);
+        assert_int_equal(look_at(&s, *state, 1000).verdict, BILLIARD_NOT_MIXED);
+        simulation_free(&s);
+    }
+}
+
 /* Under a steep density on an interval's boundary, most chains never see the other end. */
 static void chains_may_rest_on_one_of_two_values(void **state)
 {
@@ -250,6 +267,7 @@ int main(void)
         SEEDED(good_runs_are_not_refused),
         SEEDED(stuck_and_slow_chains_are_refused),
         SEEDED(one_stray_chain_is_refused),
+        SEEDED(a_lone_stuck_chain_is_refused),
         SEEDED(chains_may_rest_on_one_of_two_values),
         SEEDED(bad_arguments_are_refused),
     };

@@ -8,7 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GROUPS = 32 };
+enum {
+    GROUPS = 32,
+    WILD_GROUPS = 2,        /* The widest groups, which have no say in the cap on a tolerance. */
+    MOST_DRAWS_PER_ESS = 40 /* No tolerance is wider than draws this correlated would need. */
+};
 
 __attribute__((format(printf, 2, 3))) static check_result outcome(bool passed, const char *format,
                                                                   ...)
@@ -67,25 +71,45 @@ static size_t group_of(size_t r, size_t count, size_t chains)
     return (r % chains * rounds + r / chains) * GROUPS / (chains * rounds);
 }
 
-/* Student's test that the deviations from an exact value, summed by group, have mean zero. */
-static check_result check_deviations(const double *sums, size_t count, double exact, double level)
+/* Student's test that the deviations from an exact value, summed by group, have mean zero. The
+ * variance of one value caps the tolerance, so that a bad sample cannot widen its own. */
+static check_result check_deviations(const double *sums, size_t count, double exact,
+                                     double variance, double level)
 {
     double scale = GROUPS / (double)count;
-    double standard_error = scale * gsl_stats_sd(sums, 1, GROUPS) / sqrt(GROUPS);
+    double standard_error = fmin(scale * gsl_stats_sd(sums, 1, GROUPS) / sqrt(GROUPS),
+                                 sqrt(variance * MOST_DRAWS_PER_ESS / (double)count));
     double rounding = 1e-12 * fabs(exact);
     return check_close(exact + scale * gsl_stats_mean(sums, 1, GROUPS), exact,
                        gsl_cdf_tdist_Qinv(level / 2, GROUPS - 1) * standard_error + rounding);
 }
 
+/* The variance within the groups, to which neither stuck chains nor a few wild values add. */
+static double typical_variance(const double *values, size_t stride, size_t count, size_t chains)
+{
+    double sizes[GROUPS] = {0};
+    double means[GROUPS] = {0};
+    double variances[GROUPS] = {0};
+    for (size_t r = 0; r < count; r++) {
+        size_t g = group_of(r, count, chains);
+        double deviation = values[r * stride] - means[g];
+        means[g] += deviation / ++sizes[g];
+        variances[g] += (deviation * (values[r * stride] - means[g]) - variances[g]) / sizes[g];
+    }
+    gsl_sort(variances, 1, GROUPS);
+    return gsl_stats_mean(variances, 1, GROUPS - WILD_GROUPS);
+}
+
 check_result check_mean(const double *values, size_t stride, size_t count, size_t chains,
                         double exact)
 {
-    assert_true(count >= GROUPS);
+    assert_true(count >= 2 * GROUPS);
     double sums[GROUPS] = {0};
     for (size_t r = 0; r < count; r++) {
         sums[group_of(r, count, chains)] += values[r * stride] - exact;
     }
-    return check_deviations(sums, count, exact, FALSE_ALARM);
+    return check_deviations(sums, count, exact, typical_variance(values, stride, count, chains),
+                            FALSE_ALARM);
 }
 
 /* Chernoff's bound, which holds for rare labels too, where Student's test does not. */
@@ -109,7 +133,7 @@ static check_result check_share(const size_t *hits, const size_t *sizes, size_t 
     if (exact <= 0 || exact >= 1) {
         return check_close(share, exact, 0);
     }
-    check_result result = check_deviations(sums, count, exact, level);
+    check_result result = check_deviations(sums, count, exact, exact * (1 - exact), level);
     result.passed = result.passed || plausible_if_independent(share, exact, count, level);
     return result;
 }

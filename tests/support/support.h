@@ -62,7 +62,8 @@ check_result check_estimate(double estimate, double standard_error, double exact
 
 /* The mean of `count` values, `stride` doubles apart, of which value r is from chain r mod `chains`
  * (1 for a single chain or independent draws). Student's t on about 32 groups, which are whole
- * chains if there are that many; otherwise a group must far outlast the chain's memory. */
+ * chains if there are that many; otherwise a group must far outlast the chain's memory. The
+ * tolerance is at most what 40 draws for each effective draw would need. */
 check_result check_mean(const double *values, size_t stride, size_t count, size_t chains,
                         double exact);
 

@@ -39,6 +39,22 @@ static void means_and_shares_allow_for_correlation(void **state)
     }
 }
 
+/* Each of these samples would pass by the width of its own scatter. */
+static void a_bad_sample_cannot_widen_its_tolerance(void **state)
+{
+    (void)state;
+    static size_t labels[DRAWS];
+    draw_chains(32, 1);
+    assert_caught(check_mean(values, 1, DRAWS, 32, 0));
+    for (size_t r = 0; r < DRAWS; r++) {
+        labels[r] = r % 32 < 12;
+    }
+    assert_caught(check_shares(labels, DRAWS, 32, (double[]){1, 1}, 2));
+    draw_chains(32, 0);
+    values[7] = 1e6;
+    assert_caught(check_mean(values, 1, DRAWS, 32, 0));
+}
+
 static double normal_cdf(double x, const void *deviation)
 {
     return gsl_cdf_gaussian_P(x, *(const double *)deviation);
@@ -66,6 +82,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(means_and_shares_allow_for_correlation),
+        cmocka_unit_test(a_bad_sample_cannot_widen_its_tolerance),
         cmocka_unit_test(distributions_are_told_apart),
         cmocka_unit_test(nan_passes_nothing),
     };
