@@ -2,6 +2,7 @@
 #ifndef BL_BODY_BODY_H
 #define BL_BODY_BODY_H
 
+#include "body/faces.h"
 #include "body/frame.h"
 #include "body/remarks.h"
 #include "body/shape.h"
@@ -30,6 +31,7 @@ struct billiard_body {
     bl_region region;      /* In the frame's coordinates; likewise. */
     bool rounded;          /* The region is near isotropic; otherwise pilot chains round it. */
     const double *least, *most; /* Optional bounds on each variable; draws are clamped to them. */
+    bl_faces faces;
 
     bool has_volume, has_area; /* Closed forms. */
     double log_volume, log_area;

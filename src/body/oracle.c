@@ -139,6 +139,8 @@ static inline billiard_status follow(const billiard_body *body, const double *x,
         if (shape->oracles->snap != NULL) {
             shape->oracles->snap(shape, hit->facet, point, scratch);
         }
+        bl_leave_corner(body, hit->distance, v, point);
+        bl_settle_point(body, hit->facet, point);
     }
     return BILLIARD_OK;
 }

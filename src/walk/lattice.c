@@ -35,7 +35,7 @@ billiard_status bl_lattice_step(const bl_shape *shape, const gsl_rng *rng, doubl
     double high;
     BL_TRY(find_end(shape, x, axis, -1, &low, scratch, error));
     BL_TRY(find_end(shape, x, axis, 1, &high, scratch, error));
-    double next = low + (double)bl_rng_below(rng, (size_t)(high - low) + 1);
+    double next = low + (double)bl_rng_below(rng, (uint64_t)(high - low) + 1);
     *length = fabs(next - x[axis]);
     x[axis] = next;
     return BILLIARD_OK;

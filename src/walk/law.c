@@ -9,6 +9,70 @@
 
 #define BATCH 128
 
+/* Each try fails less than half the time, so a working generator never fails so many. */
+#define MOST_TRIES 64
+
+/* A host's own generator may give doubles alone. They are trusted to this many bits. */
+#define TRUSTED_BITS 16
+
+static bool gives_integers(const gsl_rng_type *type)
+{
+    return type->get != NULL && type->max > type->min;
+}
+
+/* The generator's integers are the digits of the number, in the base of their count. */
+double bl_rng_refined_uniform(const gsl_rng *rng)
+{
+    const gsl_rng_type *type = rng->type;
+    double u = gives_integers(type) ? 0 : type->get_double(rng->state);
+    double cell = 1;
+    while (gives_integers(type) && cell > 0x1p-40) {
+        cell /= (double)(type->max - type->min) + 1;
+        u += cell * (double)(type->get(rng->state) - type->min);
+    }
+    return u > 0 ? fmin(u, 1 - 0x1p-53) : 0x1p-50;
+}
+
+static unsigned bit_length(uint64_t value)
+{
+    return value == 0 ? 0 : 64 - (unsigned)__builtin_clzll(value);
+}
+
+/* Below a `count` of at most `span` + 1, from one integer. It takes the high digits, since the low
+ * ones of a congruential generator have short periods. */
+static uint64_t digit_below(const gsl_rng *rng, uint64_t span, uint64_t count)
+{
+    const gsl_rng_type *type = rng->type;
+    uint64_t cell = (span - (count - 1)) / count + 1;
+    uint64_t digit = count;
+    for (int tries = 0; tries < MOST_TRIES && digit >= count; tries++) {
+        uint64_t drawn = gives_integers(type)
+                             ? type->get(rng->state) - type->min
+                             : (uint64_t)ldexp(type->get_double(rng->state), TRUSTED_BITS);
+        digit = drawn / cell;
+    }
+    return digit < count ? digit : count - 1;
+}
+
+uint64_t bl_rng_below(const gsl_rng *rng, uint64_t count)
+{
+    const gsl_rng_type *type = rng->type;
+    uint64_t span = gives_integers(type) ? type->max - type->min : (1U << TRUSTED_BITS) - 1;
+    if (count - 1 <= span) {
+        return count > 1 ? digit_below(rng, span, count) : 0;
+    }
+    unsigned at_once = span > 1 ? bit_length(span) - 1 : 1;
+    uint64_t value = count;
+    for (int tries = 0; tries < MOST_TRIES && value >= count; tries++) {
+        value = 0;
+        for (unsigned left = bit_length(count - 1), now; left > 0; left -= now) {
+            now = left < at_once ? left : at_once;
+            value = value << now | digit_below(rng, span, UINT64_C(1) << now);
+        }
+    }
+    return value < count ? value : count - 1;
+}
+
 double bl_rng_gaussians(const gsl_rng *rng, size_t count, double *out)
 {
     double batch[BATCH];

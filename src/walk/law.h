@@ -1,5 +1,5 @@
-/* Draws from a caller's generator. None has a rejection loop, so none hangs on a generator that
- * keeps returning its extreme values. */
+/* Draws from a caller's generator. Every loop is bounded, so none hangs on a generator that keeps
+ * returning its extreme values. */
 #ifndef BL_WALK_LAW_H
 #define BL_WALK_LAW_H
 
@@ -7,18 +7,23 @@
 #include <billiard/law.h>
 #include <math.h>
 
+/* A generator with fewer values than this is called more than once for a uniform number. */
+#define BL_FINE_GENERATOR (1UL << 29)
+
+double bl_rng_refined_uniform(const gsl_rng *rng);
+
 /* In the open unit interval. */
 static inline double bl_rng_uniform(const gsl_rng *rng)
 {
+    if (rng->type->max < BL_FINE_GENERATOR) {
+        return bl_rng_refined_uniform(rng);
+    }
     double u = rng->type->get_double(rng->state);
     return u > 0 ? u : 0x1p-40;
 }
 
-static inline size_t bl_rng_below(const gsl_rng *rng, size_t count)
-{
-    size_t drawn = (size_t)(bl_rng_uniform(rng) * (double)count);
-    return drawn < count ? drawn : count - 1;
-}
+/* Each integer below `count` is equally likely, however few values the generator has. */
+uint64_t bl_rng_below(const gsl_rng *rng, uint64_t count);
 
 /* Fills `out` with standard normal numbers, and returns one more. */
 double bl_rng_gaussians(const gsl_rng *rng, size_t count, double *out);

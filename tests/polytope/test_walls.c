@@ -32,7 +32,9 @@ static void hits_and_normals_are_exact(void **state)
     double point[2];
     double normal[2];
     billiard_hit hit = shoot(body, NUMBERS(1, 1), NUMBERS(0, 5), point);
-    assert_true(hit.facet == 2 && hit.distance == 0.25 && point[0] == 1 && point[1] == 2.25);
+    assert_true(hit.facet == 2 && hit.distance == 0.25);
+    assert_close(point[0], 1, 1e-14);
+    assert_close(point[1], 2.25, 1e-14);
     assert_ok(billiard_body_normal(body, point, BILLIARD_NO_FACET, normal, NULL, &error), &error);
     assert_close(normal[0], -0.6, 1e-15);
     assert_close(normal[1], -0.8, 1e-15);

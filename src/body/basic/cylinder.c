@@ -105,14 +105,6 @@ static billiard_status cylinder_normal(const bl_shape *shape, const double *x, s
     return BILLIARD_OK;
 }
 
-static void cylinder_snap(const bl_shape *shape, size_t facet, double *point, void *scratch)
-{
-    (void)scratch;
-    if (facet != WALL) {
-        point[0] = copysign(((const tube *)shape)->half, point[0]);
-    }
-}
-
 static bool in_capsule(const tube *self, double height, double across, double share)
 {
     double past = past_wall(self, height);
@@ -179,10 +171,8 @@ static billiard_status capsule_cast(const bl_shape *shape, const double *x, cons
     return capsule_normal(shape, normal, &hit->facet, normal, scratch, error);
 }
 
-static const bl_oracles cylinder = {.contains = cylinder_contains,
-                                    .cast = cylinder_cast,
-                                    .normal = cylinder_normal,
-                                    .snap = cylinder_snap};
+static const bl_oracles cylinder = {
+    .contains = cylinder_contains, .cast = cylinder_cast, .normal = cylinder_normal};
 static const bl_oracles capsule = {
     .contains = capsule_contains, .cast = capsule_cast, .normal = capsule_normal};
 
@@ -218,6 +208,16 @@ static void measure(billiard_body *body, const arguments *given)
     }
 }
 
+static void set_flat_caps(billiard_body *body, double half)
+{
+    bl_rows caps = bl_rows_new(&body->pool, body->info.variables, 1, 1);
+    if (!body->pool.failed) {
+        bl_rows_put(&caps, 0, 1);
+        bl_rows_end(&caps, -half, half, LOWER_CAP, UPPER_CAP);
+        bl_set_flat_faces(body, &caps);
+    }
+}
+
 static billiard_status build(billiard_body *body, const void *data, billiard_error *error)
 {
     const arguments *given = data;
@@ -234,6 +234,9 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
     double half = given->length / 2;
     BL_TRY(bl_check_noise(flat_caps ? 0 : BL_NOISE * half / given->radius, error));
     body->shape = tube_new(pool, given->kind, n, given->radius, half);
+    if (flat_caps) {
+        set_flat_caps(body, half);
+    }
     bl_matrix axes = bl_matrix_scalar(pool, n, given->radius);
     if (pool->failed) {
         return BL_NO_MEMORY(error);

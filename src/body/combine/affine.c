@@ -10,15 +10,6 @@
 #include <billiard/combine.h>
 #include <math.h>
 
-typedef struct affine_map {
-    const billiard_body *base;
-    const double *values, *offset; /* As the user gave them. */
-    bl_matrix matrix;
-    bl_frame hull; /* The image of `anchor` and of the base's orthonormal basis. */
-    const double *anchor;
-    double stretch; /* The factor on all lengths in the hull, or 0 if there is none. */
-} affine_map;
-
 static bl_matrix read_matrix(bl_pool *pool, const double *values, size_t rows, size_t columns)
 {
     bool diagonal = rows == columns;
@@ -36,7 +27,7 @@ static bl_matrix read_matrix(bl_pool *pool, const double *values, size_t rows, s
 }
 
 /* The frame whose origin and axes are the images of these. */
-static billiard_status map_frame(bl_pool *pool, const affine_map *map, const double *origin,
+static billiard_status map_frame(bl_pool *pool, const bl_affine_map *map, const double *origin,
                                  const bl_matrix *axes, bl_frame *frame, billiard_error *error)
 {
     size_t n = map->matrix.rows;
@@ -56,8 +47,8 @@ static billiard_status map_frame(bl_pool *pool, const affine_map *map, const dou
 
 /* The least and the largest singular value of the map on the hull. If `level`, each new variable is
  * first scaled to a row of unit length, since its unit says nothing about rank. */
-static billiard_status find_range(bl_pool *pool, const affine_map *map, bool level, double range[2],
-                                  billiard_error *error)
+static billiard_status find_range(bl_pool *pool, const bl_affine_map *map, bool level,
+                                  double range[2], billiard_error *error)
 {
     size_t d = map->base->info.dimension;
     bl_matrix rows = bl_matrix_dense(pool, &map->matrix);
@@ -75,7 +66,7 @@ static billiard_status find_range(bl_pool *pool, const affine_map *map, bool lev
     return BILLIARD_OK;
 }
 
-static billiard_status examine(bl_pool *pool, affine_map *map, billiard_error *error)
+static billiard_status examine(bl_pool *pool, bl_affine_map *map, billiard_error *error)
 {
     const billiard_body *base = map->base;
     size_t d = base->info.dimension;
@@ -99,7 +90,7 @@ static billiard_status examine(bl_pool *pool, affine_map *map, billiard_error *e
     return map_frame(pool, map, map->anchor, &base->frame.basis, &map->hull, error);
 }
 
-static void carry_measures(billiard_body *body, const affine_map *map)
+static void carry_measures(billiard_body *body, const bl_affine_map *map)
 {
     const billiard_body *base = map->base;
     body->has_volume = base->has_volume;
@@ -112,7 +103,7 @@ static void carry_measures(billiard_body *body, const affine_map *map)
 
 static billiard_status build(billiard_body *body, const void *data, billiard_error *error)
 {
-    const affine_map *map = data;
+    const bl_affine_map *map = data;
     const billiard_body *base = map->base;
     BL_TRY(bl_begin_combined(body, "affine image", base, NULL, 0, error));
     if (bl_is_empty(base)) {
@@ -123,6 +114,7 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
                     "the body is unbounded: it is the image of an unbounded body");
     }
     BL_TRY(map_frame(&body->pool, map, base->frame.origin, &base->frame.axes, &body->frame, error));
+    BL_TRY(bl_map_faces(body, map, error));
     body->region = base->region;
     body->rounded = base->rounded;
     body->info.aspect_ratio = map->stretch > 0 ? base->info.aspect_ratio : 0;
@@ -133,7 +125,7 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
     return bl_set_region_oracles(body, error);
 }
 
-static billiard_status make_image(billiard_body **body, bl_pool *pool, affine_map *map,
+static billiard_status make_image(billiard_body **body, bl_pool *pool, bl_affine_map *map,
                                   size_t variables, billiard_error *error)
 {
     const billiard_body *base = map->base;
@@ -144,7 +136,7 @@ static billiard_status make_image(billiard_body **body, bl_pool *pool, affine_ma
     if (bl_is_empty(base) || base->polytope == NULL) {
         return bl_construct(body, variables, build, map, error);
     }
-    BL_TRY(bl_map_polytope(body, base, map->anchor, &map->hull, error));
+    BL_TRY(bl_map_polytope(body, map, error));
     if ((*body)->defect.status != base->defect.status ||
         (*body)->info.dimension != base->info.dimension) {
         billiard_body_free(*body);
@@ -170,7 +162,7 @@ billiard_status billiard_body_affine(billiard_body **body, const billiard_body *
     BL_TRY(offset != NULL ? bl_check_finite("offset", offset, variables, error) : BILLIARD_OK);
     BL_GUARD_FLOATING_POINT;
     bl_pool pool = {0};
-    affine_map map = {.base = base, .values = matrix, .offset = offset};
+    bl_affine_map map = {.base = base, .values = matrix, .offset = offset};
     billiard_status status = make_image(body, &pool, &map, variables, error);
     bl_pool_free(&pool);
     if (*body != NULL) {

@@ -41,6 +41,7 @@ static billiard_status build_intersection(billiard_body *body, const void *data,
     }
     body->least = tighter(body, parts[0]->least, parts[1]->least, fmax);
     body->most = tighter(body, parts[0]->most, parts[1]->most, fmin);
+    bl_inherit_faces(body, 0, NULL);
     return bl_cut(body, NULL, NULL, error);
 }
 
@@ -69,6 +70,23 @@ typedef struct slice {
     const double *e, *f;
 } slice;
 
+/* An equation on one variable is a bound, which every point then meets exactly. */
+static void inherit_with_equations(billiard_body *body, const slice *given)
+{
+    size_t n = body->info.variables;
+    bl_pool work = {0};
+    bl_rows rows = bl_rows_new(&work, n, given->equations, given->equations * n);
+    body->pool.failed |= work.failed;
+    for (size_t i = 0; !work.failed && i < given->equations; i++) {
+        for (size_t j = 0; j < n; j++) {
+            bl_rows_put(&rows, j, given->e[i * n + j]);
+        }
+        bl_rows_end(&rows, given->f[i], given->f[i], i, i);
+    }
+    bl_inherit_faces(body, 0, work.failed ? NULL : &rows);
+    bl_pool_free(&work);
+}
+
 static billiard_status build_slice(billiard_body *body, const void *data, billiard_error *error)
 {
     const slice *given = data;
@@ -81,6 +99,7 @@ static billiard_status build_slice(billiard_body *body, const void *data, billia
     }
     body->least = base->least;
     body->most = base->most;
+    inherit_with_equations(body, given);
     bl_matrix e = bl_matrix_from(&body->pool, given->equations, n, given->e, n);
     BL_TRY(body->pool.failed ? BL_NO_MEMORY(error) : bl_cut(body, &e, given->f, error));
     bl_pool_release(&body->pool, e.values);

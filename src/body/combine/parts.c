@@ -33,6 +33,30 @@ void bl_sign_combined(billiard_body *body, const char *kind, const billiard_body
                                      second != NULL ? second->fingerprint : 0);
 }
 
+void bl_inherit_faces(billiard_body *body, size_t first_column, const bl_rows *equations)
+{
+    const billiard_body *second = body->parts[1];
+    const bl_rows *sources[2] = {body->parts[0]->faces.rows,
+                                 second != NULL ? second->faces.rows : equations};
+    size_t count = 0;
+    size_t entries = 0;
+    for (size_t k = 0; k < 2; k++) {
+        count += sources[k] != NULL ? sources[k]->count : 0;
+        entries += sources[k] != NULL ? bl_rows_entries(sources[k]) : 0;
+    }
+    bl_rows rows = bl_rows_new(&body->pool, body->info.variables, count, entries);
+    if (count == 0 || body->pool.failed) {
+        return;
+    }
+    for (size_t k = 0; k < 2; k++) {
+        if (sources[k] != NULL) {
+            bl_rows_append(&rows, sources[k], k * first_column,
+                           k * body->parts[0]->info.facet_numbers);
+        }
+    }
+    bl_set_flat_faces(body, &rows);
+}
+
 billiard_status bl_check_entries(size_t rows, size_t columns, billiard_error *error)
 {
     if (columns > 0 && rows > BILLIARD_MAX_ENTRIES / columns) {

@@ -17,6 +17,10 @@ billiard_status bl_begin_combined(billiard_body *body, const char *kind, const b
 void bl_sign_combined(billiard_body *body, const char *kind, const billiard_body *first,
                       const billiard_body *second);
 
+/* Gives a body the flat faces of its parts, with the second's variables from `first_column` on. A
+ * body of one part gets the `equations` in place of the second's. Check `body->pool.failed`. */
+void bl_inherit_faces(billiard_body *body, size_t first_column, const bl_rows *equations);
+
 /* Refuses a dense matrix past the limit. */
 billiard_status bl_check_entries(size_t rows, size_t columns, billiard_error *error);
 

@@ -88,7 +88,7 @@ billiard_status bl_slice_polytope(billiard_body **body, const billiard_body *bas
 /* Row i within the base's hull, in the coordinates of its basis. False if it is constant there. */
 static bool restrict_row(const billiard_body *base, size_t i, double *dense, double *within)
 {
-    const bl_rows *rows = &base->polytope->rows;
+    const bl_rows *rows = base->faces.rows;
     for (size_t j = 0; j < rows->variables; j++) {
         dense[j] = 0;
     }
@@ -101,48 +101,121 @@ static bool restrict_row(const billiard_body *base, size_t i, double *dense, dou
                BL_PARALLEL * bl_length(rows->variables, dense);
 }
 
-static billiard_status write_image(bl_pool *pool, bl_polytope *mapped, const billiard_body *base,
-                                   const double *origin, const bl_frame *image,
-                                   billiard_error *error)
+/* For each old variable, one more than the number of a new variable that depends on it alone, or 0.
+ */
+static size_t *find_copies(bl_pool *pool, const bl_matrix *matrix)
 {
-    const bl_polytope *source = base->polytope;
-    const bl_rows *rows = &source->rows;
-    size_t n = image->axes.columns;
-    bl_matrix across = {0};
-    if (image->axes.rows < n) {
-        BL_TRY(bl_complement(pool, &image->basis, &across, error));
+    size_t *copies = BL_NEW(pool, size_t, matrix->columns);
+    for (size_t i = 0; copies != NULL && i < matrix->rows; i++) {
+        size_t entries = matrix->diagonal;
+        size_t last = i;
+        for (size_t j = 0; !matrix->diagonal && j < matrix->columns; j++) {
+            if (bl_row(matrix, i)[j] != 0) {
+                entries++;
+                last = j;
+            }
+        }
+        if (entries == 1) {
+            copies[last] = i + 1;
+        }
     }
-    bl_matrix map = bl_frame_map(pool, image);
+    return copies;
+}
+
+/* Writes row i, which is a bound, as a bound on the new variable `copy`. Its sides are then what
+ * the user would compute, with none of the rounding errors of an inverse map. */
+static void map_bound(const bl_affine_map *map, size_t i, size_t copy, bl_rows *mapped)
+{
+    const bl_rows *rows = map->base->faces.rows;
+    double value = rows->values[rows->starts[i]];
+    double factor = bl_matrix_at(&map->matrix, copy, rows->columns[rows->starts[i]]);
+    double offset = map->offset != NULL ? map->offset[copy] : 0;
+    double sign = (value < 0) == (factor < 0) ? 1 : -1;
+    bl_rows_put(mapped, copy, sign);
+    bl_rows_end(mapped, sign * (factor * (rows->lower[i] / value) + offset),
+                sign * (factor * (rows->upper[i] / value) + offset), rows->lower_facet[i],
+                rows->upper_facet[i]);
+}
+
+/* Writes the images of the base's flat faces, with room for `extra` rows more. */
+static billiard_status map_rows(bl_pool *pool, const bl_affine_map *map, size_t extra,
+                                bl_polytope *mapped, billiard_error *error)
+{
+    const billiard_body *base = map->base;
+    const bl_rows *rows = base->faces.rows;
+    const char **names = base->polytope != NULL ? base->polytope->row_names : NULL;
+    size_t n = map->matrix.rows;
+    bl_matrix inverse = bl_frame_map(pool, &map->hull);
+    const size_t *copies = find_copies(pool, &map->matrix);
     double *dense = BL_NEW(pool, double, rows->variables);
     double *within = BL_NEW(pool, double, rows->variables);
     double *row = BL_NEW(pool, double, n);
-    size_t count = rows->count + across.rows;
-    BL_TRY(make_room(pool, mapped, n, count, count * n, error));
+    size_t entries =
+        inverse.diagonal && base->frame.basis.diagonal ? bl_rows_entries(rows) : rows->count * n;
+    BL_TRY(make_room(pool, mapped, n, rows->count + extra, entries + extra * n, error));
     for (size_t i = 0; i < rows->count; i++) {
-        if (restrict_row(base, i, dense, within)) {
-            bl_combine(&map, within, row);
-            double shift = bl_dot(n, row, image->origin) - bl_rows_dot(rows, i, origin, NULL);
-            mapped->row_names[mapped->rows.count] =
-                source->row_names != NULL ? source->row_names[i] : NULL;
-            put_dense(&mapped->rows, row);
-            bl_rows_end(&mapped->rows, rows->lower[i] + shift, rows->upper[i] + shift,
-                        rows->lower_facet[i], rows->upper_facet[i]);
+        if (!restrict_row(base, i, dense, within)) {
+            continue;
         }
+        mapped->row_names[mapped->rows.count] = names != NULL ? names[i] : NULL;
+        size_t first = rows->starts[i];
+        if (rows->starts[i + 1] == first + 1 && copies[rows->columns[first]] > 0) {
+            map_bound(map, i, copies[rows->columns[first]] - 1, &mapped->rows);
+            continue;
+        }
+        bl_combine(&inverse, within, row);
+        double shift = bl_dot(n, row, map->hull.origin) - bl_rows_dot(rows, i, map->anchor, NULL);
+        put_dense(&mapped->rows, row);
+        bl_rows_end(&mapped->rows, rows->lower[i] + shift, rows->upper[i] + shift,
+                    rows->lower_facet[i], rows->upper_facet[i]);
     }
-    mapped->facet_numbers = source->facet_numbers;
+    mapped->facet_numbers = base->info.facet_numbers;
+    return BILLIARD_OK;
+}
+
+static billiard_status write_image(bl_pool *pool, bl_polytope *mapped, const bl_affine_map *map,
+                                   billiard_error *error)
+{
+    const bl_frame *hull = &map->hull;
+    size_t n = hull->axes.columns;
+    bl_matrix across = {0};
+    if (hull->axes.rows < n) {
+        BL_TRY(bl_complement(pool, &hull->basis, &across, error));
+    }
+    BL_TRY(map_rows(pool, map, across.rows, mapped, error));
     for (size_t i = 0; i < across.rows; i++) {
-        add_equation(mapped, bl_row(&across, i), bl_dot(n, bl_row(&across, i), image->origin));
+        add_equation(mapped, bl_row(&across, i), bl_dot(n, bl_row(&across, i), hull->origin));
     }
     return BILLIARD_OK;
 }
 
-billiard_status bl_map_polytope(billiard_body **body, const billiard_body *base,
-                                const double *origin, const bl_frame *image, billiard_error *error)
+billiard_status bl_map_polytope(billiard_body **body, const bl_affine_map *map,
+                                billiard_error *error)
 {
     bl_pool pool = {0};
     bl_polytope mapped;
-    billiard_status status = write_image(&pool, &mapped, base, origin, image, error);
+    billiard_status status = write_image(&pool, &mapped, map, error);
     return prepare(body, &pool, status, &mapped, NULL, error);
+}
+
+billiard_status bl_map_faces(billiard_body *body, const bl_affine_map *map, billiard_error *error)
+{
+    if (map->base->faces.rows == NULL) {
+        return BILLIARD_OK;
+    }
+    bl_pool work = {0};
+    bl_polytope mapped;
+    billiard_status status = map_rows(&work, map, 0, &mapped, error);
+    if (status == BILLIARD_OK) {
+        bl_rows kept = bl_rows_new(&body->pool, body->info.variables, mapped.rows.count,
+                                   bl_rows_entries(&mapped.rows));
+        if (!body->pool.failed) {
+            bl_rows_append(&kept, &mapped.rows, 0, 0);
+            bl_set_flat_faces(body, &kept);
+        }
+    }
+    bl_pool_free(&work);
+    return status;
 }
 
 billiard_status bl_slab_polytope(billiard_body **body, const bl_slabs *slabs, billiard_error *error)

@@ -177,6 +177,7 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
                     (parts[1]->rounded || parts[1]->info.dimension == 0);
     body->least = join_bounds(body, parts[0]->least, parts[1]->least, -INFINITY);
     body->most = join_bounds(body, parts[0]->most, parts[1]->most, INFINITY);
+    bl_inherit_faces(body, parts[0]->info.variables, NULL);
     carry_measures(body, parts);
     return bl_set_region_oracles(body, error);
 }

@@ -6,6 +6,7 @@
 
 typedef struct region_oracles {
     bl_shape shape;
+    const billiard_body *body;
     const bl_frame *frame;
     bl_matrix map;   /* From x - origin to the region's coordinates. */
     double *weights; /* The length of each column of the map. */
@@ -129,13 +130,15 @@ static billiard_status normal_at(const bl_shape *shape, const double *x, size_t 
 
 static void snap(const bl_shape *shape, size_t facet, double *point, void *scratch)
 {
-    (void)facet;
     const region_oracles *self = (const region_oracles *)shape;
     if (is_flat(self)) {
         room work = room_in(self, scratch);
         bl_along(shape->size, point, -1, self->frame->origin, work.offset);
         leave_residual(self, &work);
         bl_along(shape->size, point, -1, work.offset, point);
+    }
+    if (facet != BILLIARD_NO_FACET) {
+        bl_clear_faces(self->body, point);
     }
 }
 
@@ -226,7 +229,8 @@ billiard_status bl_set_region_oracles(billiard_body *body, billiard_error *error
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    *self = (region_oracles){.frame = &body->frame,
+    *self = (region_oracles){.body = body,
+                             .frame = &body->frame,
                              .map = bl_frame_map(pool, &body->frame),
                              .weights = BL_NEW(pool, double, n),
                              .whole = bl_region_shape(pool, &body->region),

@@ -206,6 +206,21 @@ static billiard_status find_coordinates(bl_pool *pool, bl_cloud *cloud, billiard
     return BILLIARD_OK;
 }
 
+static void find_extremes(const bl_matrix *given, const double *origin, const bl_cloud *cloud)
+{
+    for (size_t j = 0; j < given->columns; j++) {
+        double least = origin[j];
+        double most = origin[j];
+        for (size_t i = 0; i < given->rows; i++) {
+            double entry = bl_row(given, i)[j];
+            least = cloud->is_hull ? fmin(least, entry) : least - fabs(entry);
+            most = cloud->is_hull ? fmax(most, entry) : most + fabs(entry);
+        }
+        cloud->least[j] = least;
+        cloud->most[j] = most;
+    }
+}
+
 billiard_status bl_cloud_new(bl_pool *pool, bool is_hull, size_t variables, size_t count,
                              const double *centre, const double *vectors, bl_cloud *cloud,
                              billiard_error *error)
@@ -213,6 +228,8 @@ billiard_status bl_cloud_new(bl_pool *pool, bool is_hull, size_t variables, size
     *cloud = (bl_cloud){.is_hull = is_hull, .order = BL_NEW(pool, size_t, variables)};
     double *origin = cloud->embedding.origin = BL_NEW(pool, double, variables);
     double *weight = BL_NEW(pool, double, variables);
+    cloud->least = BL_NEW(pool, double, variables);
+    cloud->most = BL_NEW(pool, double, variables);
     bl_matrix given = bl_matrix_from(pool, count, variables, vectors, variables);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
@@ -221,6 +238,7 @@ billiard_status bl_cloud_new(bl_pool *pool, bool is_hull, size_t variables, size
         memcpy(origin, is_hull ? vectors : centre, variables * sizeof *origin);
     }
     BL_TRY(find_sizes(&given, origin, weight, error));
+    find_extremes(&given, origin, cloud);
     for (size_t i = 0; is_hull && i < count; i++) {
         bl_along(variables, bl_row(&given, i), -1, origin, bl_row(&given, i));
     }

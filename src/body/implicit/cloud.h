@@ -9,6 +9,7 @@ typedef struct bl_cloud {
     bl_matrix vectors; /* count by dimension; none is zero in a zonotope. The origin is inside. */
     bl_embedding embedding;
     size_t *order; /* The variables; the embedding's coordinates use only the first `dimension`. */
+    double *least, *most; /* The extremes of each variable. */
 } bl_cloud;
 
 /* `centre` is a zonotope's, or NULL. A hull comes out near Loewner's position, with its outer

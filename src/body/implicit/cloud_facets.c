@@ -1,6 +1,7 @@
 /* Listing the facets of a hull or a zonotope, where a bound on their number says that it pays. */
 #include "body/implicit/cloud.h"
 #include "linalg/dense.h"
+#include "presolve/sides.h"
 #include <billiard/polytope.h>
 #include <libqhull_r/qhull_ra.h>
 
@@ -205,6 +206,35 @@ typedef struct user_rows {
     double *dense;
 } user_rows;
 
+/* A term that varies over the body by less than this share of another is a rounding error. */
+#define NEGLIGIBLE 1e-13
+
+/* If the facet in `dense` is a bound on a variable but for rounding, appends that bound exactly. */
+static bool add_bound(const bl_cloud *cloud, user_rows *rows)
+{
+    size_t variable = 0;
+    double largest = 0;
+    double sum = 0;
+    for (size_t k = 0; k < cloud->vectors.columns; k++) {
+        size_t j = cloud->order[k];
+        double range = fabs(rows->dense[j]) * (cloud->most[j] - cloud->least[j]);
+        variable = range > largest ? j : variable;
+        largest = fmax(largest, range);
+        sum += range;
+    }
+    double bound = rows->dense[variable] > 0 ? cloud->most[variable] : -cloud->least[variable];
+    if (sum - largest >= NEGLIGIBLE * largest || fabs(bound) >= BL_INFINITE_SIDE) {
+        return false;
+    }
+    size_t at = rows->starts[rows->count];
+    rows->columns[at] = variable;
+    rows->values[at] = copysign(1, rows->dense[variable]);
+    rows->lower[rows->count] = -INFINITY;
+    rows->upper[rows->count] = bound;
+    rows->starts[++rows->count] = at + 1;
+    return true;
+}
+
 /* Appends normal . y <= offset in the user's variables, or with a `dependent` variable, the
  * equation normal . y = its distance from the origin. */
 static void add_row(const bl_cloud *cloud, const double *normal, double offset,
@@ -212,6 +242,9 @@ static void add_row(const bl_cloud *cloud, const double *normal, double offset,
 {
     size_t d = cloud->vectors.columns, at = rows->starts[rows->count];
     bl_combine(&cloud->embedding.coordinates, normal, rows->dense);
+    if (dependent == NULL && add_bound(cloud, rows)) {
+        return;
+    }
     for (size_t k = 0; k < d + (dependent != NULL); k++, at++) {
         rows->columns[at] = k < d ? cloud->order[k] : *dependent;
         rows->values[at] = k < d ? rows->dense[cloud->order[k]] : -1;

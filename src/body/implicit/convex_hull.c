@@ -43,6 +43,8 @@ static billiard_status fill_unlisted(const bl_cloud *cloud, billiard_body *body,
     if (!shape) {
         return BL_NO_MEMORY(error);
     }
+    body->least = BL_COPY(&body->pool, double, cloud->least, body->info.variables);
+    body->most = BL_COPY(&body->pool, double, cloud->most, body->info.variables);
     /* A hull in Loewner's position can still be far wider in some directions than in others. */
     body->rounded = !cloud->is_hull;
     return bl_embed(&cloud->embedding, shape, body, error);

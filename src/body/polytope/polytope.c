@@ -51,19 +51,15 @@ static billiard_status keep_description(billiard_body *body, const bl_polytope *
     bl_rows own = bl_rows_new(pool, rows->variables, rows->count, bl_rows_entries(rows));
     const char **row_names = copy_names(pool, given->row_names, rows->count);
     body->variable_names = copy_names(pool, variable_names, rows->variables);
-    double *least = BL_NEW(pool, double, rows->variables);
-    double *most = BL_NEW(pool, double, rows->variables);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
     bl_rows_append(&own, rows, 0, 0);
-    bl_rows_bounds(rows, least, most);
     copy->rows = own;
     copy->row_names = row_names;
     body->polytope = copy;
-    body->least = least;
-    body->most = most;
     body->info.facet_numbers = given->facet_numbers;
+    bl_set_flat_faces(body, &own);
     body->fingerprint = fingerprint(rows);
     return BILLIARD_OK;
 }

@@ -152,7 +152,8 @@ static bool shorten(const bl_row_shape *self, size_t first, ray *r)
         double slack = bl_larger(slacks[rates[k] > 0], 0);
         double speed = fabs(rates[k]);
         if (slack < distance * speed && crosses(rows, i, r, speed)) {
-            distance = slack / speed;
+            /* Hits are put just inside their face, and still count as being on it. */
+            distance = slack > 3 * rounding_of(rows, i, r->x) ? slack / speed : 0;
             r->side = 2 * i + (rates[k] > 0);
         }
     }

@@ -1,0 +1,110 @@
+/* No point breaks a bound or a flat face, and a point on a bound equals it, by any route. */
+#include "body/makers.h"
+#include <math.h>
+#include <string.h>
+
+#define POINTS 600
+
+/* A body of three variables in which `row` . x >= `side`. */
+typedef struct example {
+    const char *name;
+    billiard_body *(*make)(void);
+    double row[3], side;
+} example;
+
+#define MAKER(name, body)                                                                          \
+    static billiard_body *name(void) { return body; }
+#define IDENTITY VECTOR(1, 0, 0, 0, 1, 0, 0, 0, 1)
+
+MAKER(plain_cube, cube(3, -1, 1))
+MAKER(octant, intersection(cube(3, 0, INFINITY), ball(3, NULL, 1)))
+MAKER(plain_tube, cylinder(3, 0.3, 1.4))
+MAKER(moved_tube, affine(plain_tube(), 3, IDENTITY, VECTOR(0.7, 0.1, 0.2)))
+MAKER(turned_tube,
+      affine(plain_tube(), 3, VECTOR(0, 0.6, 0.8, 0, -0.8, 0.6, -3, 0, 0), VECTOR(0, 0, 3 * 0.7)))
+MAKER(product_tube, product(ball(2, NULL, 1), cube(1, 0.1, 7)))
+MAKER(scaled_cube, affine(plain_cube(), 3, VECTOR(0, 0.1, 0, 1, 0, 1, 1, 0, -1), VECTOR(0.1, 0, 0)))
+MAKER(sliced_octant, slice(octant(), 1, VECTOR(1, 2, 3), VECTOR(1)))
+MAKER(tied_cube, slice(cube(3, 0, 1), 1, VECTOR(3, -7, 0), VECTOR(0)))
+MAKER(half_ball, intersection(ball(3, NULL, 1), polytope(3, 1, VECTOR(-3, -1, 7), VECTOR(0.3))))
+MAKER(tetrahedron, simplex(3))
+
+static billiard_body *pyramid(void)
+{
+    RETURN_BODY(billiard_body_hull, 3, 5,
+                VECTOR(0, 0, 0, 1.3, 0.1, 0, 0.9, 1.7, 0, -0.1, 1, 0, 0.3, 0.4, 0.7));
+}
+
+static const example examples[] = {
+    {"cube", plain_cube, {1, 0, 0}, -1},
+    {"octant", octant, {0, 1, 0}, 0},
+    {"tube", plain_tube, {-1, 0, 0}, -0.7},
+    {"moved tube", moved_tube, {1, 0, 0}, 0},
+    {"turned tube", turned_tube, {0, 0, 1}, 0},
+    {"disc times segment", product_tube, {0, 0, 1}, 0.1},
+    {"image of a cube", scaled_cube, {1, 0, 0}, 0},
+    {"slice of an octant", sliced_octant, {1, 0, 0}, 0},
+    {"cube with tied variables", tied_cube, {0, 1, 0}, 0},
+    {"hull", pyramid, {0, 0, 1}, 0},
+    {"ball with an oblique face", half_ball, {3, 1, -7}, -0.3},
+    {"simplex", tetrahedron, {-1, -1, -1}, -1},
+};
+
+typedef struct tally {
+    const example *of;
+    size_t on_face, beyond, inexact;
+} tally;
+
+static void count_point(tally *seen, const double *x)
+{
+    const double *row = seen->of->row;
+    double slack = row[0] * x[0] + row[1] * x[1] + row[2] * x[2] - seen->of->side;
+    bool is_bound = (row[0] != 0) + (row[1] != 0) + (row[2] != 0) == 1;
+    seen->beyond += slack < 0;
+    seen->on_face += slack < 1e-9;
+    seen->inexact += is_bound && slack > 0 && slack < 1e-9;
+}
+
+static void assert_clean(const tally *seen)
+{
+    assert_true(seen->on_face > 0);
+    assert_int_equal(seen->beyond, 0);
+    assert_int_equal(seen->inexact, 0);
+}
+
+static void ray_hits(void **state)
+{
+    tally seen = {.of = *state};
+    billiard_body *body = seen.of->make();
+    billiard_error error;
+    billiard_info info;
+    billiard_workspace *workspace;
+    gsl_rng *rng = seeded_rng(1);
+    assert_ok(billiard_workspace_new(&workspace, body, &error), &error);
+    assert_ok(billiard_body_info(body, &info, &error), &error);
+    double x[3], v[3], normal[9];
+    memcpy(x, info.interior_point, sizeof x);
+    assert_ok(billiard_body_basis(body, normal, &error), &error); /* Any row will do. */
+    for (size_t i = 0; i < POINTS; i++) {
+        billiard_hit hit;
+        assert_ok(billiard_body_direction(body, rng, BILLIARD_COSINE, normal, v, &error), &error);
+        assert_ok(billiard_body_intersect(body, x, v, &hit, x, workspace, &error), &error);
+        assert_ok(billiard_body_normal(body, x, hit.facet, normal, workspace, &error), &error);
+        count_point(&seen, x);
+    }
+    assert_clean(&seen);
+    billiard_workspace_free(workspace);
+    billiard_body_free(body);
+    gsl_rng_free(rng);
+}
+
+static int run_on_examples(CMUnitTestFunction test)
+{
+    struct CMUnitTest tests[COUNT_OF(examples)];
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        tests[i] = (struct CMUnitTest){examples[i].name, test, NULL, NULL, (void *)&examples[i]};
+    }
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+int main(void) { return run_on_examples(ray_hits); }
