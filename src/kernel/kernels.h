@@ -3,6 +3,7 @@
 #ifndef BL_KERNEL_KERNELS_H
 #define BL_KERNEL_KERNELS_H
 
+#include "kernel/boxes.h"
 #include "kernel/matrix.h"
 #include "kernel/view.h"
 #include <stdint.h>
@@ -117,6 +118,18 @@ typedef struct bl_kernels {
                    size_t stride);
     /* Turns 2 * `pairs` uniform numbers in the open unit interval into normal ones. */
     void (*gaussians)(size_t pairs, double *values);
+
+    /* For each of `count` normal laws of deviation 1 about `centres`, cut to the interval from the
+     * finite `lower` to `upper`: writes the quantile at `shares`, less the centre, and adds the
+     * logarithm of the interval's probability to `log_masses`. The arrays are padded. */
+    void (*truncated_normals)(size_t count, double lower, double upper, const double *centres,
+                              const double *shares, double *offsets, double *log_masses);
+    /* Follows the ellipse about the box's mean to the next bound, and returns that coordinate, or
+     * SIZE_MAX if the time runs out first. `left` is the tangent of half the time to go. */
+    size_t (*orbit)(const bl_box *box, double *point, double *velocity, double *left);
+    /* Moves each of BL_BLOCK chains along every axis in turn, `sweeps` times. `points` has a
+     * chain's coordinates BL_BLOCK apart. */
+    void (*gibbs)(const bl_conditionals *laws, bl_stream *stream, size_t sweeps, double *points);
 
     /* Whether each slack is within `tolerance` of its range. */
     bool (*within)(const bl_walls *walls, const double *slack, double tolerance);

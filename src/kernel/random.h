@@ -2,11 +2,8 @@
 #ifndef BL_KERNEL_RANDOM_H
 #define BL_KERNEL_RANDOM_H
 
+#include "kernel/elementary.h"
 #include "kernel/kernels.h"
-#include "kernel/simd.h"
-#include <math.h>
-
-#define ONE_BITS 0x3ff0000000000000ULL
 
 /* The top 52 bits of two 32-bit words, as the midpoint of one of 2^52 cells of the unit interval.
  */
@@ -56,31 +53,7 @@ static void uniform_pairs(const bl_stream *shared, size_t chain, uint64_t positi
     }
 }
 
-/* Even and odd terms apart, which halves the latency. `count` is even. */
-INLINE vec polynomial(vec x, const double *terms, size_t count)
-{
-    vec square = x * x;
-    vec even = splat(terms[count - 2]);
-    vec odd = splat(terms[count - 1]);
-    UNROLLED
-    for (size_t i = count - 2; i > 0; i -= 2) {
-        even = madd(even, square, splat(terms[i - 2]));
-        odd = madd(odd, square, splat(terms[i - 1]));
-    }
-    return madd(odd, x, even);
-}
-
-/* sqrt(-2 log u), by log m = 2 atanh((m - 1) / (m + 1)) for a mantissa within sqrt 2 of 1. */
-INLINE vec radius(vec u)
-{
-    static const double atanh_terms[] = {1,        1.0 / 3,  1.0 / 5,  1.0 / 7,  1.0 / 9,
-                                         1.0 / 11, 1.0 / 13, 1.0 / 15, 1.0 / 17, 1.0 / 19};
-    bits exponent = ((bits)u + (ONE_BITS - (bits)splat(M_SQRT1_2))) >> 52;
-    vec mantissa = (vec)((bits)u - (exponent << 52) + ONE_BITS);
-    vec power = (vec)(exponent | (bits)splat(0x1p52)) - (0x1p52 + 1023);
-    vec s = (mantissa - 1) / (mantissa + 1);
-    return root(madd(-4 * s, polynomial(s * s, atanh_terms, 10), power * (-2 * M_LN2)));
-}
+INLINE vec radius(vec u) { return root(minus_twice_log(u)); }
 
 /* The Box-Muller transform, at the angle 2 pi (u - 1/2): Taylor series at a quarter, doubled twice.
  */

@@ -1,8 +1,11 @@
 /* Compiled once for each instruction set, with BL_VARIANT as its name. */
 #include "kernel/dense.h"
 #include "kernel/flight.h"
+#include "kernel/normal_tail.h"
+#include "kernel/orbit.h"
 #include "kernel/product.h"
 #include "kernel/random.h"
+#include "kernel/slice.h"
 #include "kernel/sweep.h"
 #include "kernel/symmetric.h"
 
@@ -28,6 +31,9 @@ TABLE(BL_VARIANT) = {
     .tridiagonalise = tridiagonalise,
     .random = random_numbers,
     .gaussians = gaussians,
+    .truncated_normals = truncated_normals,
+    .orbit = orbit,
+    .gibbs = gibbs,
     .within = within,
     .chord = chord,
     .next_wall = next_wall,
