@@ -21,7 +21,9 @@
 #include <billiard/body.h>
 #include <billiard/chain.h>
 #include <billiard/combine.h>
+#include <billiard/density.h>
 #include <billiard/diagnostics.h>
+#include <billiard/gaussian.h>
 #include <billiard/law.h>
 #include <billiard/measure.h>
 #include <billiard/oracle.h>

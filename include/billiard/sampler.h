@@ -8,6 +8,7 @@
 #define BILLIARD_SAMPLER_H
 
 #include <billiard/chain.h>
+#include <billiard/density.h>
 #include <billiard/diagnostics.h>
 
 BILLIARD_BEGIN
@@ -21,20 +22,6 @@ typedef enum billiard_domain {
     BILLIARD_INTERIOR = 0, /**< Inside, by volume. */
     BILLIARD_BOUNDARY = 1  /**< On the boundary within the affine hull, by area. */
 } billiard_domain;
-
-/** Sets `value` to a function at `x` and returns 0, or returns anything else to fail. */
-typedef int (*billiard_function_fn)(void *data, const double *x, double *value);
-
-/** A density by volume or area, up to a constant: the product of the factors that are given. */
-typedef struct billiard_density {
-    size_t size;              /**< `sizeof(billiard_density)`. */
-    const double *rate;       /**< The exponential `exp(-rate . x)`. */
-    const double *mean;       /**< A Gaussian's mean; the origin if only a spread is given. */
-    const double *covariance; /**< A Gaussian's positive definite covariance matrix, */
-    const double *deviations; /**< or, in its place, each variable's standard deviation. */
-    billiard_function_fn log_density; /**< Any logarithm, -INFINITY for 0; runs on all threads. */
-    void *data;                       /**< Passed to `log_density`; must outlast the sampler. */
-} billiard_density;
 
 /** The options of plans, samplers and measures. NULL stands for all the defaults. */
 typedef struct billiard_options {

@@ -2,6 +2,7 @@ sources += files(
   'billiard_walk.c',
   'chain.c',
   'coordinate.c',
+  'gaussian_step.c',
   'hit_and_run.c',
   'lattice.c',
   'law.c',

@@ -184,6 +184,15 @@ static billiard_status describe(bl_pool *work, const bl_polytope *base, billiard
     return BILLIARD_OK;
 }
 
+billiard_status bl_read_rows(bl_pool *pool, const billiard_polytope *given, bl_rows *rows,
+                             billiard_error *error)
+{
+    bl_polytope polytope;
+    BL_TRY(describe(pool, NULL, *given, &polytope, error));
+    *rows = polytope.rows;
+    return BILLIARD_OK;
+}
+
 static billiard_status construct(billiard_body **body, const billiard_body *base,
                                  const billiard_polytope *p, billiard_error *error)
 {

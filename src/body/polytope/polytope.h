@@ -4,6 +4,7 @@
 
 #include "body/body.h"
 #include "presolve/rows.h"
+#include <billiard/polytope.h>
 
 typedef struct bl_polytope {
     bl_rows rows;           /* Every constraint: a bound is a row with one entry. */
@@ -16,5 +17,9 @@ typedef struct bl_polytope {
  * combinator leaves `standard` false. */
 billiard_status bl_body_from_rows(billiard_body **body, const bl_polytope *polytope,
                                   const char *const *variable_names, billiard_error *error);
+
+/* Checks and copies the caller's rows, followed by one for the bounds of each variable. */
+billiard_status bl_read_rows(bl_pool *pool, const billiard_polytope *given, bl_rows *rows,
+                             billiard_error *error);
 
 #endif

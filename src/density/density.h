@@ -1,0 +1,83 @@
+/* A density in the user's variables: checked, copied, and split into factors behind one table. Its
+ * energy is minus its logarithm. A NULL density is uniform. */
+#ifndef BL_DENSITY_DENSITY_H
+#define BL_DENSITY_DENSITY_H
+
+#include "core/error.h"
+#include "kernel/matrix.h"
+#include "linalg/sparse.h"
+#include "presolve/rows.h"
+#include <billiard/density.h>
+
+/* The caller's function, in either of its forms. */
+typedef struct bl_callback {
+    billiard_function_fn single;
+    billiard_batch_fn batch;
+    bool has_gradients;
+    void *data;
+} bl_callback;
+
+/* An absent factor has NULL for its array, or a matrix with no rows. */
+typedef struct bl_density {
+    size_t variables;
+    uint64_t fingerprint; /* Of the built-in factors as they were given; 0 if there are none. */
+
+    /* The quadratic factors, with their energies. */
+    double *rate;         /* rate . x */
+    bl_rows measurements; /* The sum of (row i . x - lower[i])^2 / 2. Deviations are such rows. */
+    double *mean;         /* Of the next two; never NULL. */
+    bl_sparse precision;  /* (x - mean)' precision (x - mean) / 2 */
+    bl_matrix whitening;  /* From a covariance: |(x - mean)' whitening|^2 / 2 */
+    double *deviations;   /* The roots of the diagonal of that covariance. */
+    bl_rows flat;         /* Equations that a singular covariance imposes. */
+
+    /* The general factors. */
+    double *powers; /* Minus the sum of powers[j] log x[j]. Each is above -1. */
+    bl_callback callback;
+} bl_density;
+
+/* Checks `given`, which has the size of today's struct or is NULL, and copies it into the pool.
+ * Sets `density` to NULL if it has no factor. */
+billiard_status bl_read_density(bl_pool *pool, const billiard_density *given, size_t variables,
+                                const bl_density **density, billiard_error *error);
+
+static inline bool bl_callback_is_given(const bl_callback *callback)
+{
+    return callback->single != NULL || callback->batch != NULL;
+}
+
+/* Whether any factor is a Gaussian. */
+static inline bool bl_density_curves(const bl_density *density)
+{
+    return density != NULL && (density->measurements.count > 0 || density->precision.rows > 0 ||
+                               density->whitening.rows > 0);
+}
+
+/* Whether every factor is a Gaussian or an exponential. */
+static inline bool bl_density_is_quadratic(const bl_density *density)
+{
+    return density == NULL ||
+           (density->powers == NULL && !bl_callback_is_given(&density->callback));
+}
+
+/* Whether it has nothing but a rate and measurements. */
+static inline bool bl_density_is_separable(const bl_density *density)
+{
+    return density == NULL || (bl_density_is_quadratic(density) && density->precision.rows == 0 &&
+                               density->whitening.rows == 0);
+}
+
+/* Returns the energy of the quadratic factors at x, and writes its gradient. `work` holds 3 numbers
+ * for each variable. */
+double bl_density_quadratic(const bl_density *density, const double *x, double *gradient,
+                            double *work);
+
+/* The Hessian of the energy of the quadratic factors in y, where x = origin + y' axes. It is
+ * diagonal where it can be. Check `pool->failed`. */
+bl_matrix bl_density_hessian(bl_pool *pool, const bl_density *density, const bl_matrix *axes);
+
+/* That Hessian in the user's variables, without the entries that are only rounding errors. Check
+ * `pool->failed`. */
+bl_sparse bl_density_sparse_hessian(bl_pool *pool, const bl_density *density);
+
+#endif
