@@ -46,6 +46,38 @@ BILLIARD_API billiard_status billiard_body_capsule(billiard_body **body, size_t 
                                                    billiard_error *error);
 
 /**
+ * Makes a cone or a frustum about the first axis, in two or more variables. It is `lower_radius`
+ * wide at `x[0] = -length / 2` and `upper_radius` wide at `x[0] = length / 2`. One of the radii may
+ * be 0, which gives an apex. The faces are numbered as those of a cylinder.
+ */
+BILLIARD_API billiard_status billiard_body_cone(billiard_body **body, size_t variables,
+                                                double lower_radius, double upper_radius,
+                                                double length, billiard_error *error);
+
+/** A closed surface of triangles in three dimensions. */
+typedef struct billiard_mesh {
+    size_t size;              /**< `sizeof(billiard_mesh)`. */
+    size_t vertex_count;      /**< How many vertices there are. */
+    const double *vertices;   /**< Three coordinates for each vertex. */
+    size_t triangle_count;    /**< How many triangles there are; at most BILLIARD_MAX_ROWS. */
+    const size_t *triangles;  /**< Three vertex numbers, from 0, for each triangle. If it is NULL,
+                                   triangle t has the vertices 3t, 3t + 1 and 3t + 2. */
+    const char *const *names; /**< NULL, or a name for each triangle, which may be NULL. Triangles
+                                   with the same name form a group, such as an inlet. */
+} billiard_mesh;
+
+/**
+ * Makes the convex body that a mesh encloses. Triangle t is facet t, even if it is coplanar with
+ * others, and billiard_body_facet_name() gives its name.
+ *
+ * The triangles may wind either way. Vertices may be repeated, and may have been rounded to single
+ * precision or to six digits. A triangle without area keeps its number and is never hit. A hole or
+ * a dent fails with BILLIARD_ERROR_ARGUMENT, and the message names a triangle, counting from 1.
+ */
+BILLIARD_API billiard_status billiard_body_mesh(billiard_body **body, const billiard_mesh *mesh,
+                                                billiard_error *error);
+
+/**
  * The convex hull of `count` points, which may be flat. It is a polytope with one row for each
  * facet if it is a simplex, or if a bound on the number of facets is low: 1.9 million up to three
  * dimensions, and at most 50,000 beyond. Otherwise it has one face. A width below about 1e-14 of

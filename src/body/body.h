@@ -38,6 +38,7 @@ struct billiard_body {
 
     uint64_t fingerprint;        /* Of the user's description alone; stored in checkpoints. */
     const char **variable_names; /* bl_body_finish() supplies "x1"... if NULL. */
+    const char **triangle_names; /* Only a mesh has these; an entry may be NULL. */
     const struct bl_polytope *polytope; /* The user's rows, if that is all there is to the body. */
     const struct bl_standard_form *standard_form; /* Of such rows, unless the body is empty. */
     bl_remarks remarks;

@@ -8,9 +8,11 @@ sources += files(
   'oracle.c',
   'pullback.c',
   'remarks.c',
+  'run_qhull.c',
 )
 subdir('polytope')
 subdir('callback')
 subdir('basic')
+subdir('mesh')
 subdir('implicit')
 subdir('combine')

@@ -5,6 +5,8 @@
 
 #include "kernel/boxes.h"
 #include "kernel/matrix.h"
+#include "kernel/packet.h"
+#include "kernel/triangles.h"
 #include "kernel/view.h"
 #include <stdint.h>
 
@@ -130,6 +132,9 @@ typedef struct bl_kernels {
     /* Moves each of BL_BLOCK chains along every axis in turn, `sweeps` times. `points` has a
      * chain's coordinates BL_BLOCK apart. */
     void (*gibbs)(const bl_conditionals *laws, bl_stream *stream, size_t sweeps, double *points);
+    /* The oracles `cast_packet` and `contains_packet` of a convex mesh. */
+    void (*mesh_cast)(const bl_triangles *mesh, bl_packet *packet);
+    void (*mesh_contains)(const bl_triangles *mesh, bl_packet *packet);
 
     /* Whether each slack is within `tolerance` of its range. */
     bool (*within)(const bl_walls *walls, const double *slack, double tolerance);

@@ -1,6 +1,7 @@
 /* Compiled once for each instruction set, with BL_VARIANT as its name. */
 #include "kernel/dense.h"
 #include "kernel/flight.h"
+#include "kernel/mesh.h"
 #include "kernel/normal_tail.h"
 #include "kernel/orbit.h"
 #include "kernel/product.h"
@@ -34,6 +35,8 @@ TABLE(BL_VARIANT) = {
     .truncated_normals = truncated_normals,
     .orbit = orbit,
     .gibbs = gibbs,
+    .mesh_cast = mesh_cast,
+    .mesh_contains = mesh_contains,
     .within = within,
     .chord = chord,
     .next_wall = next_wall,

@@ -27,6 +27,11 @@ billiard_body *capsule(size_t n, double radius, double length)
     RETURN_BODY(billiard_body_capsule, n, radius, length);
 }
 
+billiard_body *frustum(size_t n, double lower_radius, double upper_radius, double length)
+{
+    RETURN_BODY(billiard_body_cone, n, lower_radius, upper_radius, length);
+}
+
 billiard_body *polytope(size_t n, size_t rows, const double *a, const double *b)
 {
     RETURN_BODY(billiard_body_polytope, n, rows, a, b);

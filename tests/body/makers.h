@@ -19,6 +19,7 @@ billiard_body *ellipsoid(size_t n, const double *centre, const double *axes);
 billiard_body *lp_ball(size_t n, const double *centre, double radius, double p);
 billiard_body *cylinder(size_t n, double radius, double length);
 billiard_body *capsule(size_t n, double radius, double length);
+billiard_body *frustum(size_t n, double lower_radius, double upper_radius, double length);
 billiard_body *polytope(size_t n, size_t rows, const double *a, const double *b);
 billiard_body *box(size_t n, const double *lower, const double *upper);
 billiard_body *simplex(size_t n);

@@ -102,6 +102,30 @@ static double in_capsule(const double *u, size_t *face)
     return length(fmax(fabs(u[0]) - 0.5, 0), u[1], u[2]) - 0.5;
 }
 
+static double in_pointed_cone(const double *u, size_t *face)
+{
+    return worse(length(u[1], u[2], 0) - (1 - u[0]) / 2, -1 - u[0], 1, face);
+}
+
+static double in_frustum(const double *u, size_t *face)
+{
+    return sides(length(u[1], u[2], 0) - (3 + u[0]) / 4, 1, u, 1, 1, face);
+}
+
+/* Each side of the cube is two triangles, either side of a diagonal. */
+static double in_meshed_cube(const double *u, size_t *face)
+{
+    double excess = sides(-9, 3, u, 1, 0, face);
+    size_t axis = *face / 2;
+    *face = 2 * *face + (u[(axis + 2) % 3] > u[(axis + 1) % 3]);
+    return excess;
+}
+
+static double in_cut_mesh(const double *u, size_t *face)
+{
+    return worse(in_meshed_cube(u, face), length(u[0], u[1], u[2]) - 1.3, 12, face);
+}
+
 static double in_die(const double *u, size_t *face)
 {
     return sides(length(u[0], u[1], u[2]) - 1, 3, u, 0.75, 1, face);
@@ -184,6 +208,23 @@ static billiard_body *hull(void)
                 VECTOR(1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0.1, 0.2, 0.3));
 }
 
+static billiard_body *meshed_cube(const placing *place)
+{
+    double vertices[36][3];
+    for (size_t k = 0; k < 36; k++) {
+        size_t side = k / 6, upper = k / 3 % 2;
+        double u[MOST] = {0};
+        u[side / 2] = side % 2 == 0 ? -1 : 1;
+        u[(side / 2 + 1 + upper) % 3] = k % 3 > 0 ? 1 : -1;
+        u[(side / 2 + 2 - upper) % 3] = k % 3 > 1 ? 1 : -1;
+        place_point(place, u, vertices[k]);
+    }
+    RETURN_BODY(billiard_body_mesh, &(billiard_mesh){.size = sizeof(billiard_mesh),
+                                                     .vertex_count = 36,
+                                                     .vertices = (const double *)vertices,
+                                                     .triangle_count = 12});
+}
+
 static billiard_body *zonotope(void)
 {
     const double q = 0.25;
@@ -214,6 +255,12 @@ MAKER(l_infinity, lp_ball(3, moved.origin, 2, INFINITY))
 MAKER(short_cylinder, cylinder(3, 0.5, 2))
 MAKER(long_cylinder, cylinder(3, 0.5, 2e6))
 MAKER(short_capsule, capsule(3, 0.5, 1))
+MAKER(pointed_cone, frustum(3, 1, 0, 2))
+MAKER(long_frustum, frustum(3, 0.5, 1, 2e6))
+MAKER(turned_frustum, affine(frustum(3, 0.5, 1, 2), 3, TURN(1, 2, 3), turned.origin))
+MAKER(turned_mesh, meshed_cube(&turned))
+MAKER(needle_mesh, meshed_cube(&needle))
+MAKER(cut_mesh, intersection(meshed_cube(&plain), ball(3, NULL, 1.3)))
 MAKER(uneven_box, box(3, VECTOR(0, -4, -2.5), VECTOR(2, 0, 3.5)))
 MAKER(tetrahedron, simplex(3))
 MAKER(callbacks, oval_by_callbacks(&turned_oval))
@@ -256,6 +303,12 @@ const specimen specimens[] = {
     {"cylinder", short_cylinder, in_cylinder, &plain, 1, NO_WORKSPACE | MEASURED},
     {"long cylinder", long_cylinder, in_cylinder, &long_way, 1, NO_WORKSPACE | MEASURED | NEEDLE},
     {"capsule", short_capsule, in_capsule, &plain, 1, NO_WORKSPACE | MEASURED},
+    {"cone", pointed_cone, in_pointed_cone, &plain, 1, NO_WORKSPACE},
+    {"long frustum", long_frustum, in_frustum, &long_way, 1, NO_WORKSPACE | NEEDLE},
+    {"image of a frustum", turned_frustum, in_frustum, &turned, 1, 0},
+    {"mesh", turned_mesh, in_meshed_cube, &turned, 1, NO_WORKSPACE},
+    {"needle as a mesh", needle_mesh, in_meshed_cube, &needle, 1, NO_WORKSPACE | NEEDLE},
+    {"mesh and ball", cut_mesh, in_cut_mesh, &plain, 1, 0},
     {"box", uneven_box, in_cube, &uneven, 1, NO_WORKSPACE},
     {"simplex", tetrahedron, in_simplex, &corner, 0.75, NO_WORKSPACE},
     {"hull", hull, in_l1, &plain, 1, UNNUMBERED},

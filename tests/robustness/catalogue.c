@@ -96,6 +96,15 @@ static const billiard_callbacks disc = {.size = sizeof disc,
                                         .intersect = disc_intersect,
                                         .normal = disc_normal};
 
+/* Its base is not quite flat, so it is compared with its hull, and its apex has a seam. */
+static const billiard_mesh pyramid = {
+    .size = sizeof pyramid,
+    .vertex_count = 6,
+    .vertices = (const double[]){1, 0, 1e-7, 0, 1, 0, -1, 0, 0, 0, -1, 0, 0, 0, 2, 1e-16, 0, 2},
+    .triangle_count = 6,
+    .triangles = (const size_t[]){0, 1, 2, 0, 2, 3, 0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 5},
+    .names = (const char *const[]){"base", "base", NULL, NULL, NULL, "door"}};
+
 MAKER(polytope, 2, 3, (const double[]){-1, 0, 0, -1, 1, 50}, (const double[]){0, 0, 100})
 
 MAKER(simplex, 3)
@@ -104,6 +113,8 @@ MAKER(ball, 3, NULL, 1)
 MAKER(lp_ball, 3, NULL, 1, 3)
 MAKER(cylinder, 3, 1, 4)
 MAKER(capsule, 3, 1, 4)
+MAKER(cone, 3, 1, 0, 4)
+MAKER(mesh, &pyramid)
 MAKER(hull, 3, 5, cloud)
 MAKER(zonotope, 3, 5, NULL, cloud)
 MAKER(spectrahedron, 2, 2, (const double[]){1, 0, 0, 1, 1, 0, 0, -1, 0, 1, 1, 0})
@@ -161,6 +172,8 @@ const entry catalogue[] = {{"polytope", make_polytope},
                            {"lp_ball", make_lp_ball},
                            {"cylinder", make_cylinder},
                            {"capsule", make_capsule},
+                           {"cone", make_cone},
+                           {"mesh", make_mesh},
                            {"hull", make_hull},
                            {"zonotope", make_zonotope},
                            {"large_zonotope", make_large_zonotope},

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SEED = 7, CHAINS = 2, SAVED_DRAWS = 601, COUNT = 4000, MOST_BYTES = 1 << 20 };
 
@@ -156,8 +157,12 @@ static void on_every_case(action *act, const char *folder)
         {"sweeps", make_flat_polytope, BILLIARD_COORDINATE_HIT_AND_RUN, NULL},
         {"chords", make_ellipsoid, BILLIARD_HIT_AND_RUN, NULL}};
     for (const entry *kind = catalogue; kind->name != NULL; kind++) {
-        on_case(act, folder,
-                &(saved_case){kind->name, kind->make, BILLIARD_SPECULAR_BILLIARD, NULL});
+        /* Format 1 is older than cones and meshes. */
+        bool is_newer = strcmp(kind->name, "cone") == 0 || strcmp(kind->name, "mesh") == 0;
+        if (!is_newer || strcmp(folder, SAVED "/1") != 0) {
+            on_case(act, folder,
+                    &(saved_case){kind->name, kind->make, BILLIARD_SPECULAR_BILLIARD, NULL});
+        }
     }
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         on_case(act, folder, &others[i]);

@@ -1,11 +1,10 @@
 /* Cylinders and capsules about the first axis. */
+#include "body/basic/cone.h"
 #include "body/basic/sphere.h"
 #include "body/construct.h"
 #include "body/formulas.h"
 #include <billiard/shapes.h>
 #include <string.h>
-
-enum { WALL, LOWER_CAP, UPPER_CAP, FACES };
 
 typedef struct tube {
     bl_shape shape;
@@ -14,7 +13,7 @@ typedef struct tube {
     double noise;        /* The rounding errors of a point on a round cap, in radii. */
 } tube;
 
-static size_t cap_towards(double x) { return x < 0 ? LOWER_CAP : UPPER_CAP; }
+static size_t cap_towards(double x) { return x < 0 ? BL_LOWER_CAP : BL_UPPER_CAP; }
 
 /* The ray's squared distance from the axis, in radii. */
 static inline bl_ray_square square_across(const tube *self, const double *x, const double *v)
@@ -61,12 +60,12 @@ static billiard_status cylinder_contains(const bl_shape *shape, const double *x,
 /* Replaces a point of the face by the normal there. */
 static void cylinder_turn(size_t n, size_t facet, double *point)
 {
-    if (facet == WALL) {
+    if (facet == BL_WALL) {
         point[0] = 0;
         bl_turn_inward(n - 1, point + 1);
     } else {
         memset(point, 0, n * sizeof *point);
-        point[0] = facet == LOWER_CAP ? 1 : -1;
+        point[0] = facet == BL_LOWER_CAP ? 1 : -1;
     }
 }
 
@@ -83,7 +82,7 @@ static billiard_status cylinder_cast(const bl_shape *shape, const double *x, con
     double to_wall = bl_leave_sphere(ray);
     double to_cap = time_to_end(self, x[0], v[0]);
     hit->distance = to_wall <= to_cap ? to_wall : to_cap;
-    hit->facet = to_wall <= to_cap ? WALL : cap_towards(v[0]);
+    hit->facet = to_wall <= to_cap ? BL_WALL : cap_towards(v[0]);
     if (normal != NULL && !isinf(hit->distance)) {
         bl_along(shape->size, x, hit->distance, v, normal);
         cylinder_turn(shape->size, hit->facet, normal);
@@ -98,7 +97,7 @@ static billiard_status cylinder_normal(const bl_shape *shape, const double *x, s
     const tube *self = (const tube *)shape;
     if (*facet == BILLIARD_NO_FACET) {
         double to_wall = self->radius * (1 - sqrt(square_from_axis(self, x)));
-        *facet = to_wall <= self->half - fabs(x[0]) ? WALL : cap_towards(x[0]);
+        *facet = to_wall <= self->half - fabs(x[0]) ? BL_WALL : cap_towards(x[0]);
     }
     memmove(normal, x, shape->size * sizeof *x);
     cylinder_turn(shape->size, *facet, normal);
@@ -126,7 +125,7 @@ static billiard_status capsule_normal(const bl_shape *shape, const double *x, si
     (void)scratch, (void)error;
     double past = past_wall((const tube *)shape, x[0]);
     if (*facet == BILLIARD_NO_FACET) {
-        *facet = past == 0 ? WALL : cap_towards(past);
+        *facet = past == 0 ? BL_WALL : cap_towards(past);
     }
     memmove(normal, x, shape->size * sizeof *x);
     normal[0] = past;
@@ -158,7 +157,7 @@ static billiard_status capsule_cast(const bl_shape *shape, const double *x, cons
         return BL_OUTSIDE(error);
     }
     hit->distance = bl_leave_sphere(ray);
-    hit->facet = WALL;
+    hit->facet = BL_WALL;
     double side = isinf(hit->distance) ? v[0] : past_wall(self, x[0] + hit->distance * v[0]);
     if (side != 0) {
         hit->distance = leave_cap(self, ray, x[0], v[0], copysign(self->half, side));
@@ -208,16 +207,6 @@ static void measure(billiard_body *body, const arguments *given)
     }
 }
 
-static void set_flat_caps(billiard_body *body, double half)
-{
-    bl_rows caps = bl_rows_new(&body->pool, body->info.variables, 1, 1);
-    if (!body->pool.failed) {
-        bl_rows_put(&caps, 0, 1);
-        bl_rows_end(&caps, -half, half, LOWER_CAP, UPPER_CAP);
-        bl_set_flat_faces(body, &caps);
-    }
-}
-
 static billiard_status build(billiard_body *body, const void *data, billiard_error *error)
 {
     const arguments *given = data;
@@ -227,7 +216,7 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
     const char *name = flat_caps ? "cylinder" : "capsule";
     double *origin;
     BL_REQUIRE(n >= 2, error, "a %s needs two or more variables", name);
-    BL_TRY(bl_begin_solid(body, name, FACES, error));
+    BL_TRY(bl_begin_solid(body, name, BL_TUBE_FACES, error));
     BL_TRY(bl_take_point(body, "centre", NULL, &origin, error));
     BL_TRY(bl_take_length(body, "radius", given->radius, error));
     BL_TRY(bl_take_length(body, "length", given->length, error));
@@ -235,7 +224,7 @@ static billiard_status build(billiard_body *body, const void *data, billiard_err
     BL_TRY(bl_check_noise(flat_caps ? 0 : BL_NOISE * half / given->radius, error));
     body->shape = tube_new(pool, given->kind, n, given->radius, half);
     if (flat_caps) {
-        set_flat_caps(body, half);
+        bl_set_flat_caps(body, half);
     }
     bl_matrix axes = bl_matrix_scalar(pool, n, given->radius);
     if (pool->failed) {

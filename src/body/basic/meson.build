@@ -1,4 +1,5 @@
 sources += files(
+  'cone.c',
   'cylinder.c',
   'ellipsoid.c',
   'lp_ball.c',

@@ -1,9 +1,9 @@
 /* Listing the facets of a hull or a zonotope, where a bound on their number says that it pays. */
 #include "body/implicit/cloud.h"
+#include "body/run_qhull.h"
 #include "linalg/dense.h"
 #include "presolve/sides.h"
 #include <billiard/polytope.h>
-#include <libqhull_r/qhull_ra.h>
 
 #define MOST_FACETS 50000 /* Beyond this, pivots find a hit sooner than a search of the rows. */
 #define MOST_WORK 1e9     /* Arithmetic for the listing. */
@@ -138,19 +138,21 @@ static billiard_status list_zones(bl_pool *pool, const bl_cloud *cloud, size_t m
     return BILLIARD_OK;
 }
 
-/* Lists nothing if Qhull gave up, or merged facets that are not coplanar; pivoting then serves. */
-static billiard_status read_qhull(bl_pool *pool, qhT *qh, int code, facet_list *list,
-                                  billiard_error *error)
+typedef struct listing {
+    bl_pool *pool;
+    facet_list *list;
+} listing;
+
+/* Lists nothing if Qhull merged facets that are not coplanar; pivoting then serves. */
+static billiard_status read_qhull(qhT *qh, void *data, billiard_error *error)
 {
-    if (code == qh_ERRmem) {
-        return BL_NO_MEMORY(error);
-    }
-    if (code != qh_ERRnone || qh->max_outside - qh->min_vertex > 100 * COPLANAR) {
+    const listing *into = data;
+    if (qh->max_outside - qh->min_vertex > 100 * COPLANAR) {
         return BILLIARD_OK;
     }
-    BL_TRY(reserve(pool, (size_t)qh->num_facets, (size_t)qh->hull_dim, list, error));
+    BL_TRY(reserve(into->pool, (size_t)qh->num_facets, (size_t)qh->hull_dim, into->list, error));
     for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next) {
-        add_facet(list, 1, facet->normal, -facet->offset);
+        add_facet(into->list, 1, facet->normal, -facet->offset);
     }
     return BILLIARD_OK;
 }
@@ -159,25 +161,15 @@ static billiard_status list_by_qhull(bl_pool *pool, const bl_matrix *vectors, fa
                                      billiard_error *error)
 {
     size_t d = vectors->columns;
-    qhT *qh = BL_NEW(pool, qhT, 1);
     double *points = BL_NEW(pool, double, vectors->rows *d);
-    /* Without a stream of its own, Qhull writes to standard error. */
-    FILE *messages = pool->failed ? NULL : fmemopen(NULL, 1, "w");
-    if (!messages) {
+    if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
     for (size_t i = 0; i < vectors->rows; i++) {
         memcpy(points + i * d, bl_row(vectors, i), d * sizeof *points);
     }
-    char command[] = "qhull Qx C-1e-13";
-    qh_zero(qh, messages);
-    int code = qh_new_qhull(qh, (int)d, (int)vectors->rows, points, False, command, NULL, messages);
-    billiard_status status = read_qhull(pool, qh, code, list, error);
-    int blocks_left, bytes_left;
-    qh_freeqhull(qh, !qh_ALL);
-    qh_memfreeshort(qh, &blocks_left, &bytes_left);
-    (void)fclose(messages);
-    return status;
+    return bl_run_qhull("Qx C-1e-13", d, vectors->rows, points, read_qhull, &(listing){pool, list},
+                        error);
 }
 
 static billiard_status list_facets(bl_pool *pool, const bl_cloud *cloud, facet_list *list,

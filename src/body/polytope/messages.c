@@ -40,6 +40,11 @@ static void name_facet(const billiard_body *body, size_t facet, char *name, size
         name_standard(body, facet, name, size);
         return;
     }
+    if (body->triangle_names != NULL) {
+        const char *own = body->triangle_names[facet];
+        write_name(name, size, own != NULL ? "" : "triangle ", body->triangle_names, "", facet);
+        return;
+    }
     size_t sides = polytope != NULL && polytope->row_names != NULL ? 2 * polytope->rows.count : 0;
     for (size_t side = 0; side < sides; side++) {
         if (isfinite(*bl_side_bound(&polytope->rows, side)) &&

@@ -1,0 +1,122 @@
+#include "body/mesh/mesh_shape.h"
+#include "body/tolerance.h"
+#include "kernel/kernels.h"
+
+#define CAST_CYCLES 250
+
+static const bl_oracles user_oracles;
+
+static const bl_triangles *tables_of(const bl_shape *shape)
+{
+    return &((const bl_mesh_shape *)shape)->tables;
+}
+
+static inline bl_xyz place(const bl_triangles *mesh, const double *x)
+{
+    return bl_xyz_map(mesh->map[0], bl_xyz_minus(bl_xyz_load(x), bl_xyz_load(mesh->centre)));
+}
+
+/* Sets the triangle that y faces, unless y is far outside. */
+static inline bool is_within(const bl_triangles *mesh, bl_xyz y, double limit, size_t *triangle)
+{
+    return fabs(y.x) + fabs(y.y) + fabs(y.z) < 2 * mesh->radius &&
+           bl_mesh_gauge(mesh, y, triangle) <= limit;
+}
+
+static inline void write_normal(const bl_shape *shape, size_t triangle, double *normal)
+{
+    if (shape->oracles == &user_oracles) {
+        bl_xyz_store(normal, bl_triangle_form(tables_of(shape), triangle, BL_NORMAL_ROW));
+    } else {
+        bl_xyz plane = bl_triangle_form(tables_of(shape), triangle, BL_PLANE_ROW);
+        bl_xyz_store(normal, bl_xyz_times(-1 / bl_xyz_length(plane), plane));
+    }
+}
+
+static billiard_status contains(const bl_shape *shape, const double *x, bool *inside, void *scratch,
+                                billiard_error *error)
+{
+    (void)scratch, (void)error;
+    const bl_triangles *mesh = tables_of(shape);
+    size_t triangle;
+    *inside = is_within(mesh, place(mesh, x), mesh->member, &triangle);
+    return BILLIARD_OK;
+}
+
+static billiard_status cast(const bl_shape *shape, const double *x, const double *v,
+                            billiard_hit *hit, double *normal, void *scratch, billiard_error *error)
+{
+    (void)scratch;
+    const bl_triangles *mesh = tables_of(shape);
+    bl_xyz y = place(mesh, x);
+    if (!is_within(mesh, y, mesh->origin, &hit->facet)) {
+        return BL_OUTSIDE(error);
+    }
+    bl_xyz w = bl_xyz_map(mesh->map[0], bl_xyz_load(v));
+    if (bl_xyz_dot(w, w) < 1e-280) { /* As when the ray moves only another factor of a product. */
+        *hit = (billiard_hit){.distance = INFINITY, .facet = BILLIARD_NO_FACET};
+        return BILLIARD_OK;
+    }
+    hit->distance = bl_mesh_exit(mesh, y, w, &hit->facet);
+    if (normal != NULL) {
+        write_normal(shape, hit->facet, normal);
+    }
+    return BILLIARD_OK;
+}
+
+static billiard_status normal_at(const bl_shape *shape, const double *x, size_t *facet,
+                                 double *normal, void *scratch, billiard_error *error)
+{
+    (void)scratch, (void)error;
+    const bl_triangles *mesh = tables_of(shape);
+    if (*facet >= mesh->count || !bl_can_be_hit(mesh, *facet)) {
+        bl_mesh_gauge(mesh, place(mesh, x), facet);
+    }
+    write_normal(shape, *facet, normal);
+    return BILLIARD_OK;
+}
+
+static void cast_packet(const bl_shape *shape, bl_packet *packet, void *scratch)
+{
+    (void)scratch;
+    ((const bl_mesh_shape *)shape)->kernels->mesh_cast(tables_of(shape), packet);
+}
+
+static void contains_packet(const bl_shape *shape, bl_packet *packet, void *scratch)
+{
+    (void)scratch;
+    ((const bl_mesh_shape *)shape)->kernels->mesh_contains(tables_of(shape), packet);
+}
+
+static const bl_oracles user_oracles = {.contains = contains,
+                                        .cast = cast,
+                                        .normal = normal_at,
+                                        .cast_packet = cast_packet,
+                                        .contains_packet = contains_packet};
+static const bl_oracles round_oracles = {.contains = contains, .cast = cast, .normal = normal_at};
+
+const bl_shape *bl_mesh_shape_new(bl_pool *pool, const bl_triangles *tables,
+                                  const bl_surface *surface)
+{
+    bl_mesh_shape self = {.shape = {.oracles = &user_oracles, .size = 3, .cost = CAST_CYCLES},
+                          .tables = *tables,
+                          .surface = *surface,
+                          .kernels = bl_kernel_variant(0)};
+    return (const bl_shape *)BL_COPY(pool, bl_mesh_shape, &self, 1);
+}
+
+const bl_shape *bl_round_mesh_new(bl_pool *pool, const bl_triangles *tables)
+{
+    bl_mesh_shape self = {.shape = {.oracles = &round_oracles, .size = 3, .cost = CAST_CYCLES},
+                          .tables = *tables};
+    for (size_t i = 0; i < 3; i++) {
+        self.tables.centre[i] = 0;
+        bl_xyz_store(self.tables.map[i], (bl_xyz){i == 0, i == 1, i == 2});
+    }
+    return (const bl_shape *)BL_COPY(pool, bl_mesh_shape, &self, 1);
+}
+
+const bl_mesh_shape *bl_as_mesh(const bl_shape *shape)
+{
+    return shape != NULL && shape->oracles == &user_oracles ? (const bl_mesh_shape *)shape : NULL;
+}

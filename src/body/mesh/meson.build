@@ -1,0 +1,9 @@
+sources += files(
+  'convexity.c',
+  'descent.c',
+  'inertia.c',
+  'mesh_body.c',
+  'mesh_shape.c',
+  'surface.c',
+  'tables.c',
+)

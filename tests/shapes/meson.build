@@ -1,0 +1,4 @@
+meshes = files('meshes.c')
+programs += {
+  'meshes': [meshes, files('test_meshes.c')],
+}
