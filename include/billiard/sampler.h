@@ -54,7 +54,8 @@ typedef struct billiard_settings {
     size_t chains;          /**< How many chains run. */
     size_t first_chain;     /**< The number of the first. */
     uint64_t draws;         /**< How many draws it has handed out. */
-    uint64_t reserved[6];   /**< Room to grow. */
+    const char *method; /**< The name of the walk, or of its variant that runs; a static string. */
+    uint64_t reserved[5]; /**< Room to grow. */
 } billiard_settings;
 
 /** Some consecutive draws; valid during the call that receives them. */

@@ -9,6 +9,7 @@ sources += files(
   'pullback.c',
   'remarks.c',
   'run_qhull.c',
+  'user_points.c',
 )
 subdir('polytope')
 subdir('callback')

@@ -1,5 +1,7 @@
 sources += files(
-  'archive.c',
   'checkpoint.c',
+  'envelope.c',
   'file.c',
+  'format1.c',
+  'format2.c',
 )

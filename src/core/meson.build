@@ -1,4 +1,5 @@
 sources += files(
+  'archive.c',
   'error.c',
   'hash.c',
   'lp.c',

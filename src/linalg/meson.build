@@ -1,5 +1,6 @@
 sources += files(
   'metric.c',
+  'saved_matrix.c',
   'sparse.c',
   'stretch.c',
 )

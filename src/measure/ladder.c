@@ -1,5 +1,6 @@
 #include "measure/ladder.h"
 
+#include "walk/billiard_walk.h"
 #include "walk/tuning/tune.h"
 
 #include <math.h>
@@ -24,16 +25,17 @@
 static double half_square(size_t dimension, const double *y) { return bl_dot(dimension, y, y) / 2; }
 
 /* An independent draw from the whole Gaussian, which is rejected if it falls outside. */
-static billiard_status scatter(bl_rounded_batch *batch, const bl_tuning *tuning,
-                               billiard_error *error)
+static billiard_status scatter(void *data, bl_stream stream, size_t steps, billiard_error *error)
 {
+    (void)steps;
+    bl_rounded_batch *batch = bl_batch_begin(data, stream);
     const bl_walk_tables *tables = batch->tables;
     bl_batch_next_step(batch);
     bl_batch_gaussians(batch, 0);
     for (size_t i = 0; i < batch->all.count; i++) {
         bl_chain_state *chain = &batch->chains[i];
         memcpy(chain->at.point, chain->velocity, tables->dimension * sizeof(double));
-        bl_scale(tables->dimension, tuning->time, chain->at.point);
+        bl_scale(tables->dimension, batch->tuning->time, chain->at.point);
     }
     bl_active_refresh(batch, &batch->all);
     for (size_t i = 0; i < batch->all.count; i++) {
@@ -49,17 +51,18 @@ static billiard_status scatter(bl_rounded_batch *batch, const bl_tuning *tuning,
     return BILLIARD_OK;
 }
 
-static const bl_walk scattering = {.advance = scatter};
+static const bl_walk scattering = {.batch = &bl_rounded_batch_ops, .advance = scatter};
 
 static billiard_status add_draws(void *data, const bl_finished_round *finished,
                                  billiard_error *error)
 {
     (void)error;
     bl_rung *rung = data;
-    for (size_t i = 0; i < finished->batch->all.count; i++) {
-        const bl_chain_state *chain = &finished->batch->chains[i];
+    const bl_rounded_batch *batch = finished->batch;
+    for (size_t i = 0; i < finished->count; i++) {
+        const bl_chain_state *chain = &batch->chains[i];
         bl_rung_sums *sums = &rung->sums[finished->first + i];
-        double q = half_square(rung->chains.dimension, chain->at.point) - rung->typical;
+        double q = half_square(rung->dimension, chain->at.point) - rung->typical;
         sums->up += rung->counts ? !chain->rejected : exp(-rung->gap_up * q / 2);
         sums->down += rung->counts ? 1 : exp(rung->gap_down * q / 2);
     }
@@ -72,7 +75,7 @@ static billiard_status run_rounds(bl_rung *rung, bl_runner *runner, const billia
 {
     runner->step = rung->step;
     runner->round_work = rung->round_work;
-    runner->weighing = rung->precision == 0;
+
     for (uint64_t done = 0, now; done < rounds; done += now) {
         now = bl_runner_rounds_per_report(runner, rounds - done);
         BL_TRY(bl_report(options, share > 0 ? BILLIARD_DRAWING : BILLIARD_WARMING_UP,
@@ -92,8 +95,8 @@ billiard_status bl_rung_run(bl_rung *rung, const billiard_options *options, uint
                             double fraction, double share, billiard_error *error)
 {
     bl_pool scratch = {0};
-    bl_runner runner;
-    bl_runner_init(&scratch, &rung->transition, &rung->chains, options, &runner);
+    rung->transition.weighing = rung->precision == 0;
+    bl_runner runner = bl_runner_new(&scratch, &rung->transition.base, 1, &rung->chains, options);
     billiard_status status =
         scratch.failed ? BL_NO_MEMORY(error)
                        : run_rounds(rung, &runner, options, rounds, fraction, share, error);
@@ -104,13 +107,15 @@ billiard_status bl_rung_run(bl_rung *rung, const billiard_options *options, uint
 
 static bl_rung *new_rung(bl_pilots *pilots, double precision, uint64_t number)
 {
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     bl_rung *rung = BL_NEW(&pilots->pool, bl_rung, 1);
     if (rung != NULL) {
-        *rung = (bl_rung){.precision = precision,
-                          .transition = bl_pilots_transition(pilots, &bl_billiard_walk, true),
-                          .chains = bl_chains_new(&pilots->pool, BL_RUNG_CHAINS, dimension),
-                          .step = bl_first_step(BL_MEASURING) + number * RUNG_STEPS};
+        *rung = (bl_rung){
+            .precision = precision,
+            .transition = bl_pilots_transition(pilots, &bl_billiard_walk, true),
+            .chains = bl_chains_new(&pilots->pool, BL_RUNG_CHAINS, pilots->chains.state_size),
+            .dimension = dimension,
+            .step = bl_first_step(BL_MEASURING) + number * RUNG_STEPS};
     }
     return pilots->pool.failed ? NULL : rung;
 }
@@ -127,7 +132,7 @@ static void clear(bl_rung *rung)
 static billiard_status settle(bl_pilots *pilots, bl_rung *rung, bl_flight_scales *scales,
                               billiard_error *error)
 {
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     bl_tuning *tuning = &rung->transition.tuning;
     tuning->time = FLIGHT * scales->width;
     tuning->limit = bl_collision_limit(tuning->time * scales->rate);
@@ -213,7 +218,7 @@ billiard_status bl_build_ladder(bl_pilots *pilots, bool whole, bl_rung **first,
         return BL_NO_MEMORY(error);
     }
     last->counts = true;
-    last->transition.walk = &scattering;
+    last->transition.base.walk = &scattering;
     BL_TRY(settle(pilots, rung, &scales, error));
     bool enough = !whole;
     for (uint64_t number = 2; !enough; number++) {

@@ -19,6 +19,7 @@ typedef struct bl_rung {
     bool counts; /* The last rung: `up` counts the independent draws that fall inside. */
     bl_target target;
     bl_rounded_transition transition;
+    size_t dimension;
     bl_chains chains;
     uint64_t step;
     double rounds, round_work;

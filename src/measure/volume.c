@@ -40,7 +40,7 @@ static part part_of(const bl_rung *rung)
                   .area_variance = bl_variance_of_mean(on_area, 1, BL_RUNG_CHAINS, &unused)};
     if (rung->counts) {
         found.volume = log(mean.up / mean.down) +
-                       (double)rung->chains.dimension / 2 * log(2 * M_PI / rung->precision);
+                       (double)rung->dimension / 2 * log(2 * M_PI / rung->precision);
     } else {
         found.volume =
             log(mean.down / mean.up) + (rung->gap_up + rung->gap_down) * rung->typical / 2;
@@ -139,12 +139,14 @@ billiard_status bl_estimate_measures(const billiard_body *body, bool known_volum
                                      billiard_measures *measures, billiard_error *error)
 {
     BL_GUARD_FLOATING_POINT;
-    bl_pilots pilots;
-    billiard_status status = bl_pilots_init(&pilots, body, options, error);
+    bl_warmup warmup = {.request = {body, BILLIARD_INTERIOR, options},
+                        .step = bl_first_step(BL_PILOTING)};
+    bl_pilots *pilots;
+    billiard_status status = bl_pilots_new(&pilots, &warmup, error);
     if (status == BILLIARD_OK) {
-        status = climb(&pilots, known_volume, standard_error, measures, error);
+        status = climb(pilots, known_volume, standard_error, measures, error);
     }
-    bl_pilots_free(&pilots);
+    bl_pilots_free(pilots);
     return status;
 }
 

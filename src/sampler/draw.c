@@ -15,7 +15,7 @@ static billiard_status diagnose(const billiard_sampler *sampler, billiard_diagno
     size_t variables = sampler->plan->body->info.variables;
     BL_TRY(billiard_summaries_diagnose(variables, sampler->chains.count, sampler->summaries, found,
                                        ess, rhat, error));
-    if (found->verdict == BILLIARD_NOT_ASSESSED && !sampler->plan->mixes) {
+    if (found->verdict == BILLIARD_NOT_ASSESSED && !sampler->plan->tuned.mixes) {
         found->verdict = BILLIARD_NOT_MIXED;
     }
     /* The summaries hold all of the last round, of which some draws may still be waiting. */
@@ -37,7 +37,7 @@ static billiard_status status_of(const billiard_sampler *sampler, billiard_verdi
         return BILLIARD_OK;
     }
     return BL_FAIL(error, BILLIARD_NOT_CONVERGED, "the chains did not converge: %s",
-                   !sampler->plan->mixes
+                   !sampler->plan->tuned.mixes
                        ? "in warm-up no thinning within reason let the walk cross the target"
                        : "they disagree more than chance allows; draw more, or thin more");
 }
@@ -98,7 +98,7 @@ billiard_status billiard_sampler_draw(billiard_sampler *sampler, size_t count, d
 
 static bool on_boundary(const billiard_sampler *sampler)
 {
-    return sampler->plan->transition.walk->domain == BILLIARD_BOUNDARY;
+    return sampler->plan->domain == BILLIARD_BOUNDARY;
 }
 
 static billiard_status refuse_faces(billiard_error *error)
@@ -146,7 +146,7 @@ static billiard_status stream_to_ess(billiard_sampler *sampler, stream *self, bi
 {
     const billiard_plan *plan = sampler->plan;
     double chains = (double)sampler->chains.count;
-    double slowness = fmax(1, (double)plan->tuned_thin / (double)plan->transition.tuning.thin);
+    double slowness = fmax(1, (double)plan->tuned.thin / (double)sampler->runner.thin);
     double hopeless = PATIENCE * slowness * fmax(4 * self->run.ess, 64 * chains);
     double rounds = ceil(self->run.ess / chains);
     self->expected = fmin(2 * slowness * self->run.ess, (double)self->last);
@@ -162,7 +162,7 @@ static billiard_status stream_to_ess(billiard_sampler *sampler, stream *self, bi
         if (found.verdict == BILLIARD_MIXED && found.ess >= self->run.ess) {
             return BILLIARD_OK;
         }
-        bool doomed = !plan->mixes && found.verdict == BILLIARD_NOT_MIXED && rounds >= 256;
+        bool doomed = !plan->tuned.mixes && found.verdict == BILLIARD_NOT_MIXED && rounds >= 256;
         if (doomed || end == self->last || (double)end > hopeless) {
             BL_TRY(status_of(sampler, found.verdict, error));
             return BL_FAIL(error, BILLIARD_NOT_CONVERGED,

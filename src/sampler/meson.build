@@ -1,4 +1,6 @@
 sources += files(
+  'chain.c',
   'draw.c',
+  'produce.c',
   'sampler.c',
 )

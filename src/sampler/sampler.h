@@ -1,7 +1,8 @@
-/* The sampler: a runner that follows a plan, and the count of what it has handed out. */
+/* The sampler: chains that follow a plan, and the count of what they have handed out. */
 #ifndef BL_SAMPLER_SAMPLER_H
 #define BL_SAMPLER_SAMPLER_H
 
+#include "walk/runner.h"
 #include "warmup/plan.h"
 
 struct billiard_sampler {
@@ -15,13 +16,20 @@ struct billiard_sampler {
     uint64_t judged; /* The rounds when the verdict was reached. */
     billiard_verdict verdict;
     billiard_error failure; /* A failure in mid-round leaves the chains out of step for good. */
-    double *round_points;   /* Room for one round. */
     void **scratches;       /* Of the body's oracles, for each worker. */
+
+    /* The last round's draws, when only some of them were asked for. */
+    double *round_points;
+    size_t *round_facets;
+    bool round_is_written;
 };
 
 /* A sampler with its chains yet to be placed. `options` have been read. */
 billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *plan,
                                const billiard_options *options, billiard_error *error);
+
+/* Makes `round_points` and `round_facets` say where the chains are. */
+billiard_status bl_sampler_write_round(billiard_sampler *sampler, billiard_error *error);
 
 /* Where draws go; all but `points` may be NULL. */
 typedef struct bl_output {

@@ -1,6 +1,8 @@
 /* The billiard walk: a flight with mirror reflections, from a Gaussian velocity, for a random time.
  * In a density's field it is leapfrog Hamiltonian dynamics, with a Metropolis filter. */
-#include "walk/walk.h"
+#include "walk/billiard_walk.h"
+
+#include "walk/tuning/shared_pilots.h"
 
 #include <math.h>
 
@@ -34,10 +36,11 @@ static billiard_status fly_in_field(bl_rounded_batch *batch, const bl_tuning *tu
     return BILLIARD_OK;
 }
 
-static billiard_status advance(bl_rounded_batch *batch, const bl_tuning *tuning,
-                               billiard_error *error)
+static billiard_status advance(void *data, bl_stream stream, size_t steps, billiard_error *error)
 {
-    for (size_t done = 0; done < tuning->thin; done++) {
+    bl_rounded_batch *batch = bl_batch_begin(data, stream);
+    const bl_tuning *tuning = batch->tuning;
+    for (size_t done = 0; done < steps; done++) {
         bl_batch_next_step(batch);
         bl_batch_keep(batch);
         bl_batch_gaussians(batch, 0);
@@ -49,8 +52,35 @@ static billiard_status advance(bl_rounded_batch *batch, const bl_tuning *tuning,
     return BILLIARD_OK;
 }
 
-const bl_walk bl_billiard_walk = {.number = BILLIARD_BILLIARD_WALK,
-                                  .name = "billiard-walk",
-                                  .domain = BILLIARD_INTERIOR,
-                                  .flies = true,
-                                  .advance = advance};
+/* With no gradient to steer by, a flight is only a random-walk proposal. */
+static bool applies(const bl_request *request)
+{
+    return !bl_has_callback(request->options->density) ||
+           request->options->walk == BILLIARD_BILLIARD_WALK;
+}
+
+static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
+{
+    bl_pilots *pilots;
+    BL_TRY(bl_pilots_inside(warmup, rival, &pilots, error));
+    if (pilots == NULL) {
+        return BILLIARD_OK;
+    }
+    bl_rounded_transition guess =
+        bl_guess_flights(pilots, &bl_billiard_walk, false, &pilots->scales);
+    if (!bl_target_is_uniform(guess.target) && pilots->dimension > 0) {
+        BL_TRY(bl_tune_acceptance(pilots, &guess, error));
+    }
+    bool lengthens = guess.target->log_density == NULL;
+    return bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, lengthens), rival,
+                   tuned, error);
+}
+
+const bl_walk bl_billiard_walk = {.name = "billiard-walk",
+                                  .number = BILLIARD_BILLIARD_WALK,
+                                  .inside = true,
+                                  .applies = applies,
+                                  .tune = tune,
+                                  .build_tables = bl_build_gram,
+                                  .advance = advance,
+                                  BL_ROUNDED_WALK};

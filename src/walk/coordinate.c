@@ -1,14 +1,34 @@
 /* Coordinate hit-and-run: a point of the chord along an axis. The published chain picks the axis at
  * random; the sampler sweeps them in fixed orders, which leaves the same law invariant. */
+#include "walk/coordinate.h"
+
 #include "walk/law.h"
 #include "walk/rounded/chords.h"
-#include "walk/walk.h"
+#include "walk/rounded/single_chain.h"
+#include "walk/tuning/shared_pilots.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Slacks are computed afresh this often, before rounding errors add up. */
 #define SWEEPS_PER_REFRESH 64
+
+static bool runs_in_lanes(const bl_walk_tables *tables, const bl_target *target)
+{
+    return tables->curved == NULL && bl_target_is_uniform(target);
+}
+
+static billiard_status build_tables(bl_transition *transition, billiard_error *error)
+{
+    bl_rounded_transition *self = (bl_rounded_transition *)transition;
+    bl_problem *problem = self->problem;
+    self->in_lanes = runs_in_lanes(&problem->tables, self->target);
+    if (!self->in_lanes) {
+        return BILLIARD_OK;
+    }
+    transition->width = BL_BLOCK;
+    return bl_tables_add_axes(&problem->pool, &problem->tables, error);
+}
 
 static void advance_in_lanes(bl_rounded_batch *batch, uint64_t position, size_t steps)
 {
@@ -26,8 +46,7 @@ static void advance_in_lanes(bl_rounded_batch *batch, uint64_t position, size_t 
                            batch->lane_slacks);
     double entries =
         (double)tables->axes.starts[tables->axes.turns * BL_RUNS] / (double)tables->axes.turns;
-    double work =
-        (double)(steps + dimension) * (7 + entries * (tables->walls.rows > 300 ? 0.4 : 0.25));
+    double work = (double)(steps + dimension) * bl_sweep_step_work(entries, tables->walls.rows);
     for (size_t i = 0; i < batch->all.count; i++) {
         for (size_t j = 0; j < dimension; j++) {
             batch->chains[i].at.point[j] = batch->lane_points[j * BL_BLOCK + i];
@@ -50,23 +69,23 @@ static billiard_status advance_one(const bl_rounded_batch *batch, bl_chain_state
     return BILLIARD_OK;
 }
 
-static billiard_status advance(bl_rounded_batch *batch, const bl_tuning *tuning,
-                               billiard_error *error)
+static billiard_status advance(void *data, bl_stream stream, size_t thin, billiard_error *error)
 {
+    bl_rounded_batch *batch = bl_batch_begin(data, stream);
     size_t dimension = batch->tables->dimension;
     /* Each draw has `thin` of the stream's steps, so it goes on from where the last ended. Whole
      * sweeps start at the start of one, or they would miss some axes. */
     uint64_t position =
-        batch->stream.step - (tuning->thin % dimension == 0 ? batch->stream.step % dimension : 0);
+        batch->stream.step - (thin % dimension == 0 ? batch->stream.step % dimension : 0);
     bl_batch_next_step(batch);
-    if (bl_walks_in_lanes(&bl_coordinate_hit_and_run, batch->tables, batch->target)) {
-        advance_in_lanes(batch, position, tuning->thin);
+    if (runs_in_lanes(batch->tables, batch->target)) {
+        advance_in_lanes(batch, position, thin);
         return BILLIARD_OK;
     }
     bl_active_refresh(batch, &batch->all);
     size_t most = SWEEPS_PER_REFRESH * dimension;
-    for (size_t done = 0; done < tuning->thin; done += most) {
-        size_t steps = tuning->thin - done < most ? tuning->thin - done : most;
+    for (size_t done = 0; done < thin; done += most) {
+        size_t steps = thin - done < most ? thin - done : most;
         bl_batch_keep(batch);
         bl_batch_find_gradients(batch);
         for (size_t i = 0; i < batch->all.count; i++) {
@@ -87,9 +106,38 @@ static billiard_status step(bl_rounded_batch *batch, const gsl_rng *rng, double 
     return BILLIARD_OK;
 }
 
-const bl_walk bl_coordinate_hit_and_run = {.number = BILLIARD_COORDINATE_HIT_AND_RUN,
-                                           .name = "coordinate-hit-and-run",
-                                           .domain = BILLIARD_INTERIOR,
-                                           .sweeps = true,
+static billiard_status new_chain(billiard_chain **chain, const billiard_body *body,
+                                 billiard_error *error)
+{
+    return bl_single_chain_new(chain, body, BILLIARD_INTERIOR, step, error);
+}
+
+billiard_status bl_tune_sweeps(bl_pilots *pilots, size_t skipped, double rival, bl_tuned *tuned,
+                               billiard_error *error)
+{
+    size_t dimension = pilots->dimension;
+    bl_rounded_transition guess = bl_pilots_transition(pilots, &bl_coordinate_hit_and_run, false);
+    guess.thin = dimension;
+    BL_TRY(skipped > 0 ? bl_pilots_try(pilots, &guess, skipped, 1, error) : BILLIARD_OK);
+    return bl_tune(pilots, guess, bl_rules_for_short_steps(dimension, dimension), rival, tuned,
+                   error);
+}
+
+static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
+{
+    bl_pilots *pilots;
+    BL_TRY(bl_pilots_inside(warmup, rival, &pilots, error));
+    if (pilots == NULL) {
+        return BILLIARD_OK;
+    }
+    return bl_tune_sweeps(pilots, 0, rival, tuned, error);
+}
+
+const bl_walk bl_coordinate_hit_and_run = {.name = "coordinate-hit-and-run",
+                                           .number = BILLIARD_COORDINATE_HIT_AND_RUN,
+                                           .inside = true,
+                                           .tune = tune,
+                                           .build_tables = build_tables,
                                            .advance = advance,
-                                           .step = step};
+                                           .new_chain = new_chain,
+                                           BL_ROUNDED_WALK};

@@ -1,21 +1,21 @@
 /* Hit-and-run (Smith 1984): a point of the chord in a uniform direction. */
 #include "walk/law.h"
 #include "walk/rounded/chords.h"
-#include "walk/walk.h"
+#include "walk/rounded/single_chain.h"
+#include "walk/tuning/shared_pilots.h"
 
 #include <math.h>
 
-/* Slacks are computed afresh this often, before rounding errors add up. */
-#define STEPS_PER_REFRESH 1024
+extern const bl_walk bl_hit_and_run;
 
-static billiard_status advance(bl_rounded_batch *batch, const bl_tuning *tuning,
-                               billiard_error *error)
+static billiard_status advance(void *data, bl_stream stream, size_t steps, billiard_error *error)
 {
+    bl_rounded_batch *batch = bl_batch_begin(data, stream);
     bl_batch_next_step(batch);
-    for (size_t done = 0; done < tuning->thin;) {
+    for (size_t done = 0; done < steps;) {
         bl_batch_keep(batch);
         bl_batch_find_gradients(batch);
-        for (size_t k = 0; k < STEPS_PER_REFRESH && done < tuning->thin; k++, done++) {
+        for (size_t k = 0; k < BL_STEPS_PER_REFRESH && done < steps; k++, done++) {
             bl_batch_gaussians(batch, 0);
             bl_batch_uniforms(batch);
             bl_active_aim(batch, &batch->all);
@@ -42,8 +42,30 @@ static billiard_status step(bl_rounded_batch *batch, const gsl_rng *rng, double 
     return BILLIARD_OK;
 }
 
-const bl_walk bl_hit_and_run = {.number = BILLIARD_HIT_AND_RUN,
-                                .name = "hit-and-run",
-                                .domain = BILLIARD_INTERIOR,
+static billiard_status new_chain(billiard_chain **chain, const billiard_body *body,
+                                 billiard_error *error)
+{
+    return bl_single_chain_new(chain, body, BILLIARD_INTERIOR, step, error);
+}
+
+static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
+{
+    bl_pilots *pilots;
+    BL_TRY(bl_pilots_inside(warmup, rival, &pilots, error));
+    if (pilots == NULL) {
+        return BILLIARD_OK;
+    }
+    bl_rounded_transition guess = bl_pilots_transition(pilots, &bl_hit_and_run, false);
+    guess.thin = pilots->dimension;
+    return bl_tune(pilots, guess, bl_rules_for_short_steps(pilots->dimension, 1), rival, tuned,
+                   error);
+}
+
+const bl_walk bl_hit_and_run = {.name = "hit-and-run",
+                                .number = BILLIARD_HIT_AND_RUN,
+                                .inside = true,
+                                .only_on_request = true,
+                                .tune = tune,
                                 .advance = advance,
-                                .step = step};
+                                .new_chain = new_chain,
+                                BL_ROUNDED_WALK};

@@ -28,10 +28,12 @@ billiard_status bl_read_options(const billiard_options *given, bl_options *ours,
     options->size = sizeof *options;
     ours->density.size = sizeof ours->density;
     options->density = options->density != NULL ? &ours->density : NULL;
-    options->chains = options->chains > 0 ? options->chains : DEFAULT_CHAINS;
+    ours->has_seed = options->seed != 0 || options->zero_is_a_seed;
+    ours->has_chains = options->chains > 0;
+    options->chains = ours->has_chains ? options->chains : DEFAULT_CHAINS;
     options->threads = options->threads > 0 ? options->threads : 1;
     BL_TRY(check_counts(options, error));
-    if (options->seed == 0 && !options->zero_is_a_seed) {
+    if (!ours->has_seed) {
         if (getentropy(&options->seed, sizeof options->seed) != 0) {
             return BL_FAIL(error, BILLIARD_ERROR_SYSTEM, "the system gives no fresh seed");
         }

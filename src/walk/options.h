@@ -9,6 +9,7 @@
 typedef struct bl_options {
     billiard_options options;
     billiard_density density;
+    bool has_seed, has_chains; /* Whether the caller chose them. */
 } bl_options;
 
 /* Also draws a fresh seed if none is given. */

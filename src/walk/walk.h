@@ -1,58 +1,99 @@
-/* The table of walks. Each is one file, written against a batch of chains. */
+/* A walk describes itself: where it applies, how it is tuned, how it steps and how it is saved.
+ * Each is one file of this folder and one line of table.c. */
 #ifndef BL_WALK_WALK_H
 #define BL_WALK_WALK_H
 
-#include "walk/rounded/batch.h"
+#include "body/body.h"
+#include "core/archive.h"
+#include "walk/options.h"
+#include "walk/transition.h"
 
-typedef struct bl_tuning {
-    size_t thin;  /* Steps between draws. */
-    double time;  /* The mean length of a step, in time or on the clock. */
-    size_t limit; /* The most collisions in a step. */
-    size_t kicks; /* In a density's field, a flight's legs; on the boundary, the most of them, */
-    double leg;   /* and the time of each, or 0 for a flight that ignores the field. */
-    bool hops;    /* On the boundary: a step proposes an independent draw in place of a flight. */
-    bl_matrix spread; /* With a density on the boundary: the axes of a local move. */
-} bl_tuning;
-
-typedef struct bl_walk {
-    billiard_walk number;
-    const char *name;
+/* What the user asks to draw from. The options have been checked, and have their defaults. */
+typedef struct bl_request {
+    const billiard_body *body;
     billiard_domain domain;
-    bool flies;  /* Its steps are flights of a length to be tuned, through the Gram matrix. */
-    bool sweeps; /* Its steps go through the axes in turn, and need no slacks to start from. */
+    const billiard_options *options;
+} bl_request;
 
-    /* Takes `thin` steps, each opened by at most one bl_batch_next_step(). Unless it sweeps, it
-     * starts and ends with fresh slacks. NULL if the walk is not for the sampler. */
-    billiard_status (*advance)(bl_rounded_batch *batch, const bl_tuning *tuning,
-                               billiard_error *error);
+/* What the walks share while they are tuned, one after another, for one request. */
+typedef struct bl_warmup {
+    bl_request request;
+    uint64_t step;            /* The first step of the random streams that no trial has used. */
+    struct bl_pilots *pilots; /* Dispersed over the rounded body by the first walk to need them. */
+} bl_warmup;
 
-    /* One step of the published chain for the first chain, and its length in the rounded body. NULL
-     * if there is none on a rounded body. */
-    billiard_status (*step)(bl_rounded_batch *batch, const gsl_rng *rng, double *length,
+/* The result of tuning a walk. Its arrays come from the transition's pool. */
+typedef struct bl_tuned {
+    bl_transition *transition; /* NULL if the walk withdraws. */
+    size_t thin;               /* The steps between two draws. */
+    double work;               /* Of one draw. */
+    double work_per_ess;       /* Of one effective draw, with its output. The least wins. */
+    bool mixes;                /* Otherwise no thinning within reason was enough. */
+    bool decisive;             /* It mixes, and no later walk of the table is to be tried. */
+    bool independent;          /* A draw does not depend on the last, so no burn-in is needed. */
+    bl_chains starts;          /* Any number of chains that are in equilibrium. */
+
+    /* The diagnostics follow (x - centre) * weight for each variable, which should be roughly
+     * standard. A variable that cannot vary has the weight 0. */
+    double *centre, *weight;
+} bl_tuned;
+
+struct bl_walk {
+    /* Tags the walk's section in saved data, so it never changes. It is under BL_TAG_BYTES long. */
+    const char *name;
+
+    /* The number by which a user asks for it. A variant serves under the number of a published walk
+     * for some targets, and does not give that number its name. */
+    billiard_walk number;
+    bool is_variant;
+
+    bool inside, on_boundary; /* The domains that it can draw from. */
+    bool only_on_request;     /* Warm-up does not try it unless the user names it. */
+
+    /* The rest, but for `new_chain`, is NULL if the sampler cannot run the walk. */
+
+    /* Optional: whether it suits a request for one of its domains. This must be cheap. */
+    bool (*applies)(const bl_request *request);
+
+    /* Fills the zeroed `tuned`. It may withdraw, and should as soon as it looks to need more work
+     * for an effective draw than `rival`, which is INFINITY until some walk mixes. The caller frees
+     * `tuned->transition`, also after a failure. */
+    billiard_status (*tune)(bl_warmup *warmup, double rival, bl_tuned *tuned,
                             billiard_error *error);
-} bl_walk;
 
-extern const bl_walk bl_stochastic_billiard, bl_specular_billiard, bl_coordinate_hit_and_run,
-    bl_hit_and_run, bl_billiard_walk;
+    const bl_batch_ops *batch;
 
-/* NULL if there is no such walk. */
+    /* Optional: adds the tables that follow from a transition's tuning, before it first runs. */
+    billiard_status (*build_tables)(bl_transition *transition, billiard_error *error);
+
+    /* Takes `steps` steps with every chain of a batch. Chain i of it is `stream.first_chain + i`,
+     * and may use the stream's steps from `stream.step + 1` to `stream.step + steps`. */
+    billiard_status (*advance)(void *batch, bl_stream stream, size_t steps, billiard_error *error);
+
+    /* What is loaded must give the same bits as what was saved. `load` trusts nothing that it
+     * reads, and the caller frees `*transition`, also after a failure. */
+    void (*save)(const bl_transition *transition, bl_writer *writer);
+    billiard_status (*load)(const bl_walk *walk, const bl_request *request, bl_reader *reader,
+                            bl_transition **transition, billiard_error *error);
+
+    /* Optional: makes the published chain, not yet placed. The caller frees it, also after a
+     * failure. */
+    billiard_status (*new_chain)(billiard_chain **chain, const billiard_body *body,
+                                 billiard_error *error);
+};
+
+/* Every walk, in the order in which warm-up tries them, and then NULL. */
+extern const bl_walk *const bl_walks[];
+
+/* The published walk with this number; NULL if there is none. */
 const bl_walk *bl_walk_numbered(billiard_walk number);
 
-/* Whether a batch of this walk runs in the sweep kernel, which needs BL_BLOCK chains to be full. */
-static inline bool bl_walks_in_lanes(const bl_walk *walk, const bl_walk_tables *tables,
-                                     const bl_target *target)
-{
-    return walk->sweeps && tables->curved == NULL && bl_target_is_uniform(target);
-}
+/* NULL if there is none. */
+const bl_walk *bl_walk_named(const char *name);
 
-/* Hops need walls alone and a Gaussian, which the rounded body must make standard normal. */
-static inline bool bl_can_hop(const bl_walk_tables *tables, const bl_target *target)
+static inline bool bl_walk_serves(const bl_walk *walk, billiard_domain domain)
 {
-    return tables->curved == NULL && tables->walls.rows > 0 && target->hessian.values != NULL;
+    return domain == BILLIARD_BOUNDARY ? walk->on_boundary : walk->inside;
 }
-
-/* Adds to the tables the tables that the walk uses. */
-billiard_status bl_walk_equip(const bl_walk *walk, const bl_target *target, bl_pool *pool,
-                              bl_walk_tables *tables, billiard_error *error);
 
 #endif

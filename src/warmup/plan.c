@@ -1,6 +1,9 @@
 #include "warmup/plan.h"
 
-#include <fenv.h>
+#include "core/guard.h"
+#include "density/description.h"
+#include "warmup/warmup.h"
+
 #include <math.h>
 
 /* Chains start in equilibrium, at the pilots' places. These draws part those that share one. */
@@ -9,13 +12,15 @@
 /* The most work on that, in cycles a chain, beyond what the caller's own thinning implies. */
 #define BURN_IN_WORK 1e8
 
-billiard_plan *bl_plan_new(const billiard_body *body)
+billiard_plan *bl_plan_new(const billiard_body *body, const billiard_density *density)
 {
     bl_pool pool = {0};
     billiard_plan *plan = BL_NEW(&pool, billiard_plan, 1);
     if (plan != NULL) {
         plan->pool = pool;
         plan->body = bl_body_retain(body);
+        plan->log_density = density != NULL ? density->log_density : NULL;
+        plan->data = density != NULL ? density->data : NULL;
         atomic_init(&plan->references, 1);
     }
     return plan;
@@ -30,7 +35,7 @@ const billiard_plan *bl_plan_retain(const billiard_plan *plan)
 void billiard_plan_free(billiard_plan *plan)
 {
     if (plan != NULL && atomic_fetch_sub(&plan->references, 1) == 1) {
-        bl_problem_free(plan->problem);
+        bl_transition_free(plan->tuned.transition);
         billiard_body_free((billiard_body *)plan->body);
         bl_pool_free(&plan->pool);
     }
@@ -44,13 +49,13 @@ static billiard_status check_walk(billiard_walk number, billiard_domain domain,
     }
     const bl_walk *walk = bl_walk_numbered(number);
     BL_REQUIRE(walk != NULL, error, "there is no walk %d", (int)number);
-    if (walk->advance == NULL) {
+    if (walk->tune == NULL) {
         return BL_FAIL(error, BILLIARD_ERROR_UNSUPPORTED, "%s runs only as a chain", walk->name);
     }
-    if (walk->domain != domain) {
+    if (!bl_walk_serves(walk, domain)) {
         return BL_FAIL(error, BILLIARD_ERROR_UNSUPPORTED, "%s walks %s", walk->name,
-                       walk->domain == BILLIARD_BOUNDARY ? "on the boundary, not inside"
-                                                         : "inside, not on the boundary");
+                       walk->on_boundary ? "on the boundary, not inside"
+                                         : "inside, not on the boundary");
     }
     return BILLIARD_OK;
 }
@@ -72,86 +77,47 @@ static billiard_status check_request(const billiard_body *body, billiard_domain 
     return BILLIARD_OK;
 }
 
-/* A variable is scaled by its reach in the rounded body, not by its spread among the pilots, which
- * may never have seen it vary. */
-static void set_standards(const bl_pilots *pilots, double *mean, billiard_plan *plan)
+billiard_status bl_plan_check_options(const billiard_plan *plan, const billiard_options *options,
+                                      billiard_error *error)
 {
-    const bl_frame *frame = &pilots->problem->rounded.frame;
-    size_t dimension = frame->axes.rows;
-    size_t draws = pilots->rounds * BL_PILOTS;
-    for (size_t r = 0; r < draws; r++) {
-        bl_along(dimension, mean, 1 / (double)draws, pilots->record + r * dimension, mean);
-    }
-    bl_frame_point(frame, mean, plan->centre);
-    for (size_t j = 0; j < frame->axes.columns; j++) {
-        plan->weight[j] = frame->axes.diagonal ? fabs(frame->axes.values[j]) : 0;
-    }
-    for (size_t i = 0; !frame->axes.diagonal && i < dimension; i++) {
-        for (size_t j = 0; j < frame->axes.columns; j++) {
-            plan->weight[j] = fmax(plan->weight[j], fabs(bl_row(&frame->axes, i)[j]));
-        }
-    }
-    for (size_t j = 0; j < frame->axes.columns; j++) {
-        plan->weight[j] = plan->weight[j] > 1e-300 ? 1 / plan->weight[j] : 0;
-    }
-}
-
-static void set_thinning(const bl_rounded_tuned *tuned, size_t given, billiard_plan *plan)
-{
-    plan->tuned_thin = tuned->transition.tuning.thin;
-    plan->transition.tuning.thin = given > 0 ? given : plan->tuned_thin;
-    double affordable = BURN_IN_WORK / (tuned->work + 1) * (double)plan->tuned_thin;
-    double steps = fmax(affordable, BURN_IN_DRAWS * (double)plan->transition.tuning.thin);
-    plan->burn_in = (size_t)fmin(steps, BURN_IN_DRAWS * (double)plan->tuned_thin);
-}
-
-static billiard_status make(bl_pilots *pilots, billiard_domain domain, billiard_plan *plan,
-                            billiard_error *error)
-{
-    bl_rounded_tuned tuned;
-    BL_TRY(bl_warm_up(pilots, domain, &tuned, error));
+    const billiard_density *density = options->density;
     size_t variables = plan->body->info.variables;
-    size_t dimension = plan->body->info.dimension;
-    double *mean = BL_NEW(&pilots->pool, double, dimension);
-    plan->starts = bl_chains_new(&plan->pool, BL_PILOTS, dimension);
-    plan->centre = BL_NEW(&plan->pool, double, variables);
-    plan->weight = BL_NEW(&plan->pool, double, variables);
-    if (plan->pool.failed || mean == NULL) {
-        return BL_NO_MEMORY(error);
+    BL_TRY(bl_check_density(density, variables, error));
+    uint64_t factors = bl_fingerprint_factors(density, variables);
+    bool other_callback = bl_has_callback(density) && (density->log_density != plan->log_density ||
+                                                       density->data != plan->data);
+    if (other_callback || (factors != 0 && factors != plan->factors)) {
+        return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "the plan was made for another density");
     }
-    for (size_t c = 0; c < BL_PILOTS; c++) {
-        bl_chains_copy(&pilots->chains, c, &plan->starts, c);
+    billiard_walk walk = plan->tuned.transition->walk->number;
+    if (options->walk != BILLIARD_DEFAULT_WALK && options->walk != walk) {
+        return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "the plan was made for another walk: %s",
+                       billiard_walk_name(walk));
     }
-    set_standards(pilots, mean, plan);
-    plan->transition = tuned.transition;
-    plan->mixes = tuned.mixes;
-    set_thinning(&tuned, pilots->options->thin, plan);
-    plan->problem = pilots->problem;
-    pilots->problem = NULL;
+    if (options->no_rounding && !plan->no_rounding) {
+        return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "the plan was made with rounding");
+    }
     return BILLIARD_OK;
 }
 
-static billiard_status pilot_and_make(billiard_plan **plan, const billiard_body *body,
-                                      billiard_domain domain, const billiard_options *options,
-                                      billiard_error *error)
+size_t bl_plan_burn_in(const billiard_plan *plan, size_t thin)
 {
-    BL_TRY(check_request(body, domain, options, error));
-    billiard_plan *made = bl_plan_new(body);
-    if (made == NULL) {
-        return BL_NO_MEMORY(error);
-    }
-    made->factors = bl_fingerprint_factors(options->density, body->info.variables);
-    bl_pilots pilots;
-    billiard_status status = bl_pilots_init(&pilots, body, options, error);
-    if (status == BILLIARD_OK) {
-        status = make(&pilots, domain, made, error);
-    }
-    bl_pilots_free(&pilots);
-    if (status != BILLIARD_OK) {
-        billiard_plan_free(made);
-        return status;
-    }
-    *plan = made;
+    size_t implied = BURN_IN_DRAWS * (thin < plan->tuned.thin ? thin : plan->tuned.thin);
+    return plan->tuned.independent ? 0 : implied > plan->burn_in ? implied : plan->burn_in;
+}
+
+static billiard_status warm_up(billiard_plan *plan, const bl_request *request,
+                               billiard_error *error)
+{
+    const billiard_options *options = request->options;
+    const bl_tuned *tuned = &plan->tuned;
+    BL_TRY(bl_warm_up(request, &plan->tuned, error));
+    plan->domain = request->domain;
+    plan->no_rounding = options->no_rounding;
+    plan->factors = bl_fingerprint_factors(options->density, plan->body->info.variables);
+    plan->thin = options->thin > 0 ? options->thin : tuned->thin;
+    double draws = fmin(BURN_IN_WORK / (tuned->work + 1), BURN_IN_DRAWS);
+    plan->burn_in = (size_t)(draws * (double)tuned->thin);
     return BILLIARD_OK;
 }
 
@@ -161,11 +127,19 @@ billiard_status billiard_plan_new(billiard_plan **plan, const billiard_body *bod
 {
     BL_GIVEN(plan, error);
     *plan = NULL;
+    BL_GUARD_FLOATING_POINT;
     bl_options ours;
     BL_TRY(bl_read_options(options, &ours, error));
-    fenv_t host;
-    feholdexcept(&host);
-    billiard_status status = pilot_and_make(plan, body, domain, &ours.options, error);
-    fesetenv(&host);
-    return status;
+    BL_TRY(check_request(body, domain, &ours.options, error));
+    billiard_plan *made = bl_plan_new(body, ours.options.density);
+    if (made == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    billiard_status status = warm_up(made, &(bl_request){body, domain, &ours.options}, error);
+    if (status != BILLIARD_OK) {
+        billiard_plan_free(made);
+        return status;
+    }
+    *plan = made;
+    return BILLIARD_OK;
 }

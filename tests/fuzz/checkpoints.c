@@ -3,6 +3,7 @@
 #include "core/hash.h"
 #include "robustness/usage.h"
 #include "sampler/sampler.h"
+#include "walk/rounded/rounded_walk.h"
 
 #include <endian.h>
 #include <stdio.h>
@@ -78,7 +79,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 /* Saved data may ask for any amount of work, which is no fault of the loader. */
 static bool is_brief(const billiard_plan *plan, size_t steps)
 {
-    const bl_tuning *tuning = &plan->transition.tuning;
+    const bl_tuning *tuning = &((const bl_rounded_transition *)plan->tuned.transition)->tuning;
     return (double)steps * (double)tuning->kicks * ((double)tuning->limit + 1) < 1e5;
 }
 

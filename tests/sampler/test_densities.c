@@ -146,7 +146,7 @@ static bool flies_in_the_field(const billiard_body *body, billiard_options optio
     billiard_plan *plan;
     options.size = sizeof options;
     assert_ok(billiard_plan_new(&plan, body, BILLIARD_BOUNDARY, &options, &error), &error);
-    bool flies = plan->transition.tuning.leg > 0;
+    bool flies = plan->tuned.transition->walk == bl_walk_named("field-flights");
     billiard_plan_free(plan);
     return flies;
 }

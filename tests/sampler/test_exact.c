@@ -2,6 +2,7 @@
 #include "sampler/known.h"
 
 #include "sampler/sampler.h"
+#include "walk/rounded/rounded_walk.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,7 +26,8 @@ static check_result check_facets(const known *exact, draws *found)
 /* In 100 dimensions a draw of the diffusing walks takes thousands of steps, so there are fewer. */
 static void check_walk(const known *exact, billiard_walk walk, bool no_rounding)
 {
-    billiard_domain domain = bl_walk_numbered(walk)->domain;
+    billiard_domain domain =
+        bl_walk_numbered(walk)->on_boundary ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR;
     bool slow = walk == BILLIARD_STOCHASTIC_BILLIARD || walk == BILLIARD_HIT_AND_RUN;
     size_t count = exact->n <= 3    ? 60000
                    : exact->n <= 10 ? (slow ? 8000 : 30000)
@@ -88,7 +90,8 @@ static void test_a_sampler_without_the_clock_is_caught(void **state)
     assert_passes(check_facets(&exact, &found));
     assert_ok(billiard_sampler_new(&sampler, exact.body, BILLIARD_BOUNDARY, &options, &error),
               &error);
-    bl_walk_tables *tables = &sampler->plan->problem->tables;
+    bl_walk_tables *tables =
+        &((bl_rounded_transition *)sampler->plan->tuned.transition)->problem->tables;
     tables->even_clock = true;
     for (size_t i = 0; i < tables->walls.rows; i++) {
         tables->walls.weight[i] = tables->heaviest;

@@ -9,6 +9,9 @@
 /* How far rounding may carry a point past a wall, relative to the point's and the body's size. */
 #define TOLERANCE 1e-11
 
+/* Flights vary in length by this share, so that none is in step with a period of the body. */
+#define PACE_SPREAD 0.3
+
 enum { POINT, NORMAL, KEPT_POINT, KEPT_NORMAL, VELOCITY, GRADIENT, WORK, VECTORS };
 enum { SLACK, SPEED, IMPULSE, MOMENT, COUPLING, ROW_VECTORS };
 
@@ -63,7 +66,7 @@ static billiard_status find_energy(const bl_rounded_batch *batch, bl_chain_state
     BL_TRY(bl_target_call(target, at->point, batch->user_point, &at->callback_energy, error));
     at->energy = at->callback_energy +
                  bl_target_gradient(target, batch->tables->dimension, at->point, chain->gradient);
-    chain->tally.work += 100 + 3 * bl_product_work(&target->hessian);
+    chain->tally.work += BL_DENSITY_WORK + BL_ALONE * bl_product_work(&target->hessian);
     return BILLIARD_OK;
 }
 
@@ -108,7 +111,7 @@ void bl_batch_gaussians(bl_rounded_batch *batch, size_t extra)
     batch->tables->kernels->random(&batch->stream, true, batch->all.count, count,
                                    batch->chains->velocity, batch->stride);
     for (size_t i = 0; i < batch->all.count; i++) {
-        batch->chains[i].tally.work += 40 + 7 * (double)count;
+        batch->chains[i].tally.work += bl_gaussians_work(count);
     }
 }
 
@@ -122,7 +125,7 @@ void bl_batch_set_paces(bl_rounded_batch *batch)
 {
     bl_batch_uniforms(batch);
     for (size_t i = 0; i < batch->all.count; i++) {
-        batch->chains[i].pace = 0.7 + 0.6 * batch->uniform[i][0];
+        batch->chains[i].pace = 1 - PACE_SPREAD + 2 * PACE_SPREAD * batch->uniform[i][0];
     }
 }
 
@@ -132,7 +135,7 @@ double bl_chain_uniform(const bl_rounded_batch *batch, bl_chain_state *chain)
         chain->spares = BL_SPARE_UNIFORMS;
         batch->tables->kernels->random(&chain->own, false, 1, chain->spares, chain->spare, 0);
     }
-    chain->tally.work += 60; /* With the logarithm that usually follows. */
+    chain->tally.work += BL_UNIFORM_WORK;
     return chain->spare[--chain->spares];
 }
 
@@ -238,7 +241,7 @@ billiard_status bl_batch_judge(bl_rounded_batch *batch, bool exact, billiard_err
             copy_position(batch, &chain->kept, &chain->at);
             returned.chains[returned.count++] = chain;
         }
-        chain->tally.work += 100;
+        chain->tally.work += BL_FILTER_WORK;
         chain->tally.moves++;
         chain->tally.accepted += !chain->rejected;
     }

@@ -1,26 +1,30 @@
-/* A batch of chains on a tables, and the moves from which every walk is made. Walls go through the
- * kernels with cached slacks, and anything else through its oracles, so a walk works on any body.
- */
+/* A batch of chains in a rounded body, and the moves from which its walks are made. Walls go
+ * through the kernels, with cached slacks, and anything else through its oracles, so such a walk
+ * works on any body. */
 #ifndef BL_WALK_ROUNDED_BATCH_H
 #define BL_WALK_ROUNDED_BATCH_H
 
+#include "density/target.h"
 #include "walk/rounded/tables.h"
-#include "walk/target.h"
+#include "walk/transition.h"
 
 #define BL_SPARE_UNIFORMS 8
 
-/* What a chain has done since the count was cleared. */
-typedef struct bl_tally {
-    double work;
-    double collisions, clock, time; /* `clock` counts curved faces only if the batch is weighing. */
-    double moves, accepted;
-    double local_moves, local_accepted; /* Local moves on the boundary, tried and accepted. */
-} bl_tally;
+/* Slacks are computed afresh after this many steps, before rounding errors add up. */
+#define BL_STEPS_PER_REFRESH 1024
+
+/* How far a step goes. A walk uses those of the fields that mean something to it. */
+typedef struct bl_tuning {
+    double time;  /* The mean length of a step, in time or on the clock. */
+    size_t limit; /* The most collisions in a step. */
+    size_t
+        kicks;  /* In a density's field, a flight's legs. On the boundary it is the most of them, */
+    double leg; /* and this is the time of each. */
+} bl_tuning;
 
 typedef struct bl_position {
     double *point;
-    double
-        *normal; /* On the boundary: unit and inward, with the face and its weight on the clock. */
+    double *normal; /* On the boundary: the unit inward normal, the face and its clock weight. */
     size_t facet;
     double weight;
     double energy, callback_energy; /* The whole, and the callback's part of it. */
@@ -50,15 +54,17 @@ typedef struct bl_active_chains {
 typedef struct bl_rounded_batch {
     const bl_walk_tables *tables;
     const bl_target *target;
+    const bl_tuning *tuning;
+    const void *own; /* What the walk keeps for itself. */
     bool on_boundary;
     bool weighing; /* Find each collision's weight, also off the clock. */
     bl_active_chains all;
     bl_chain_state *chains;
     size_t stride;    /* Between one chain's point, or velocity, and the next's. */
-    bl_stream stream; /* Walker i is chain `first_chain + i`. */
+    bl_stream stream; /* Chain i has the number `first_chain + i`. */
     double uniform[BL_BLOCK][2];
     double *user_point;
-    double *lane_points, *lane_slacks; /* For the sweep kernel, if the tables has its axes. */
+    double *lane_points, *lane_slacks; /* For the sweep kernel, if the tables have its axes. */
 } bl_rounded_batch;
 
 /* Room for `width` chains, which start at the origin. Check `pool->failed`. */
@@ -67,6 +73,13 @@ void bl_batch_init(bl_pool *pool, const bl_walk_tables *tables, const bl_target 
 
 /* Takes up the first `count` chains, whose points, normals and facets have been set. */
 billiard_status bl_batch_start(bl_rounded_batch *batch, size_t count, billiard_error *error);
+
+/* Begins a walk's `advance`. */
+static inline bl_rounded_batch *bl_batch_begin(void *batch, bl_stream stream)
+{
+    ((bl_rounded_batch *)batch)->stream = stream;
+    return batch;
+}
 
 /* Opens a walk's step: takes fresh random streams. */
 void bl_batch_next_step(bl_rounded_batch *batch);
@@ -102,7 +115,7 @@ billiard_status bl_batch_settle(bl_rounded_batch *batch, bool exact, billiard_er
 /* bl_batch_settle() for a move that has just refreshed the slacks itself. */
 billiard_status bl_batch_judge(bl_rounded_batch *batch, bool exact, billiard_error *error);
 
-/* Casts on the curved shape; a ray that starts outside it, by rounding, loses the move. */
+/* Casts on the curved shape; a ray that starts outside it, by rounding, rejects the move. */
 billiard_status bl_chain_cast(const bl_rounded_batch *batch, bl_chain_state *chain,
                               const double *direction, billiard_hit *hit, double *normal,
                               billiard_error *error);
@@ -122,6 +135,10 @@ void bl_batch_count_kinetic(bl_rounded_batch *batch, double sign);
 /* Takes on the normal, number and weight of one side of a row. */
 void bl_chain_face_wall(const bl_walk_tables *tables, bl_chain_state *chain, size_t row,
                         bool lower);
+
+/* Moves a chain to where the ray from the origin along its velocity, aimed, meets the boundary. */
+billiard_status bl_chain_land_from_origin(const bl_rounded_batch *batch, bl_chain_state *chain,
+                                          double *time, billiard_error *error);
 
 /* Moves an aimed chain to the boundary. `time` gets the multiple of the velocity that it went. */
 billiard_status bl_chain_land(const bl_rounded_batch *batch, bl_chain_state *chain, double *time,

@@ -16,7 +16,7 @@ static billiard_status find_ends(const bl_rounded_batch *batch, bl_chain_state *
     const bl_walk_tables *tables = batch->tables;
     double behind;
     tables->kernels->chord(&tables->walls, chain->flight.slack, speed, &chord->high, &behind);
-    chain->tally.work += 60 + 2 * bl_search_work(tables);
+    chain->tally.work += bl_chord_work(tables->walls.rows);
     if (tables->curved != NULL) {
         billiard_hit ahead;
         billiard_hit back;
@@ -86,7 +86,7 @@ static billiard_status draw_by_slices(const bl_rounded_batch *batch, bl_chain_st
         *time = chord.low + bl_chain_uniform(batch, chain) * (chord.high - chord.low);
         bl_along(batch->tables->dimension, chain->at.point, *time, chain->velocity, chain->work);
         BL_TRY(bl_target_call(target, chain->work, batch->user_point, &energy, error));
-        chain->tally.work += 100 + 3 * bl_product_work(&target->frame->axes);
+        chain->tally.work += BL_DENSITY_WORK + BL_ALONE * bl_product_work(&target->frame->axes);
         if (energy <= level) {
             chain->at.callback_energy = energy;
             return BILLIARD_OK;
@@ -104,7 +104,7 @@ static const double *bend_of(const bl_matrix *hessian, bl_chain_state *chain, si
         return bl_row(hessian, axis);
     }
     bl_combine(hessian, chain->velocity, chain->work);
-    chain->tally.work += 3 * bl_product_work(hessian);
+    chain->tally.work += BL_ALONE * bl_product_work(hessian);
     return chain->work;
 }
 
@@ -124,7 +124,7 @@ static billiard_status draw_from_density(const bl_rounded_batch *batch, bl_chain
     }
     if (target->log_density == NULL) {
         *time = draw_on_parabola(batch, chain, chord);
-        chain->tally.work += 250;
+        chain->tally.work += BL_TRUNCATED_DRAW_WORK;
     } else {
         BL_TRY(draw_by_slices(batch, chain, chord, time, error));
         bend = bend != NULL ? bend_of(&target->hessian, chain, axis) : NULL;

@@ -30,7 +30,7 @@ static billiard_status look_ahead(const bl_rounded_batch *batch, bl_chain_state 
     }
     *time = tables->walls.rows > 0 ? tables->kernels->next_wall(&tables->walls, &chain->flight)
                                    : INFINITY;
-    chain->tally.work += bl_search_work(tables) + 40 + (double)tables->dimension / 2;
+    chain->tally.work += bl_collision_work(tables->walls.rows, tables->dimension);
     *is_wall = *time < hit.distance;
     if (*is_wall) {
         stand_on_wall(tables, chain);
@@ -44,7 +44,7 @@ static billiard_status look_ahead(const bl_rounded_batch *batch, bl_chain_state 
     chain->at.facet = hit.facet;
     if (weighing && !chain->rejected) {
         chain->at.weight = bl_tables_weight(tables, chain->at.normal, chain->work);
-        chain->tally.work += tables->even_clock ? 0 : 3 * bl_product_work(&tables->clock);
+        chain->tally.work += tables->even_clock ? 0 : BL_ALONE * bl_product_work(&tables->clock);
     }
     return BILLIARD_OK;
 }
@@ -63,6 +63,15 @@ billiard_status bl_chain_land(const bl_rounded_batch *batch, bl_chain_state *cha
     BL_TRY(look_ahead(batch, chain, true, time, &is_wall, error));
     move(batch->tables, chain, *time);
     return BILLIARD_OK;
+}
+
+billiard_status bl_chain_land_from_origin(const bl_rounded_batch *batch, bl_chain_state *chain,
+                                          double *time, billiard_error *error)
+{
+    const bl_walk_tables *tables = batch->tables;
+    memset(chain->at.point, 0, tables->dimension * sizeof(double));
+    memcpy(chain->flight.slack, tables->walls.upper, tables->walls.rows * sizeof(double));
+    return bl_chain_land(batch, chain, time, error);
 }
 
 static void reflect(const bl_rounded_batch *batch, bl_chain_state *chain, bool is_wall)
@@ -101,10 +110,9 @@ static double reflection_work(const bl_walk_tables *tables)
 {
     const bl_walls *walls = &tables->walls;
     if (walls->gram.values == NULL) {
-        return bl_search_work(tables) + bl_product_work(&walls->columns);
+        return bl_search_work(walls->rows) + bl_product_work(&walls->columns);
     }
-    /* From about 400 rows on, the Gram matrix comes from the last level of cache. */
-    return bl_search_work(tables) * (walls->rows > 400 ? 1.7 : 1);
+    return bl_gram_reflection_work(walls->rows);
 }
 
 /* Sets each chain's `work` to the normals combined with its impulses, or else with its moments. */

@@ -1,7 +1,5 @@
 #include "walk/rounded/rounded_body.h"
 
-#include "kernel/kernels.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -17,6 +15,11 @@ static bool same_frame(const bl_frame *a, const bl_frame *b)
 billiard_status bl_rounded_link(bl_pool *pool, const billiard_body *body, bl_rounded_body *rounded,
                                 billiard_error *error)
 {
+    if (body->polytope != NULL) {
+        rounded->region.curved = NULL;
+        return BILLIARD_OK;
+    }
+    BL_TRY(bl_body_round(body, NULL, error));
     rounded->region.curved = body->region.curved;
     if (body->region.curved == NULL || same_frame(&rounded->frame, &body->frame)) {
         return BILLIARD_OK;
@@ -34,8 +37,7 @@ billiard_status bl_rounded_link(bl_pool *pool, const billiard_body *body, bl_rou
     return failed || pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
 
-/* A dense map leaves noise where rows should have zeros, which sweeps could skip. */
-static void restore_zeros(const bl_slabs *rounded, const bl_matrix *axes, bl_slabs *plain)
+void bl_restore_zeros(const bl_slabs *rounded, const bl_matrix *axes, bl_slabs *plain)
 {
     for (size_t k = 0; !axes->diagonal && k < axes->rows; k++) {
         double noise = 1e-12 * bl_length(axes->columns, bl_row(axes, k));
@@ -59,9 +61,6 @@ billiard_status bl_rounded_refined(bl_pool *pool, const billiard_body *body,
     rounded->region.slabs = bl_slabs_pulled_back(pool, &from->region.slabs, centre, axes);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
-    }
-    if (bl_length(axes->rows, centre) == 0) {
-        restore_zeros(&from->region.slabs, axes, &rounded->region.slabs);
     }
     bl_frame_point(&from->frame, centre, origin);
     BL_TRY(bl_frame_new(pool, origin, &composed, &rounded->frame, error));
@@ -90,19 +89,8 @@ billiard_status bl_rounded_unrounded(bl_pool *pool, const billiard_body *body,
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    restore_zeros(&from->region.slabs, &axes, &rounded->region.slabs);
+    bl_restore_zeros(&from->region.slabs, &axes, &rounded->region.slabs);
     bl_pool_release(pool, inverse.values);
     bl_pool_release(pool, axes.values);
     return bl_rounded_link(pool, body, rounded, error);
-}
-
-void bl_user_points(const billiard_body *body, const bl_frame *frame, size_t count, const double *y,
-                    size_t y_stride, double *x, size_t x_stride)
-{
-    const bl_kernels *kernels = bl_kernel_variant(0);
-    bl_combine_rows(&frame->axes, count, y, y_stride, x, x_stride);
-    for (size_t i = 0; i < count; i++) {
-        kernels->shift(frame->axes.columns, frame->origin, body->least, body->most,
-                       x + i * x_stride);
-    }
 }

@@ -29,8 +29,8 @@ billiard_status bl_rounded_unrounded(bl_pool *pool, const billiard_body *body,
 billiard_status bl_rounded_link(bl_pool *pool, const billiard_body *body, bl_rounded_body *rounded,
                                 billiard_error *error);
 
-/* The user's points, `x_stride` apart, for `count` points of the rounded body, `y_stride` apart. */
-void bl_user_points(const billiard_body *body, const bl_frame *frame, size_t count, const double *y,
-                    size_t y_stride, double *x, size_t x_stride);
+/* A dense map leaves noise where rows should have zeros, which sweeps could skip. This clears it in
+ * `plain`, which are the `rounded` slabs pulled back by `axes` about the origin. */
+void bl_restore_zeros(const bl_slabs *rounded, const bl_matrix *axes, bl_slabs *plain);
 
 #endif

@@ -144,21 +144,3 @@ billiard_status bl_tables_add_gram(bl_pool *pool, bl_walk_tables *tables, billia
     }
     return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
-
-billiard_status bl_tables_add_masses(bl_pool *pool, bl_walk_tables *tables, billiard_error *error)
-{
-    const bl_walls *walls = &tables->walls;
-    if (tables->masses != NULL) {
-        return BILLIARD_OK;
-    }
-    tables->masses = BL_NEW(pool, double, 2 * walls->normals.rows);
-    double sum = 0;
-    for (size_t side = 0; !pool->failed && side < 2 * walls->normals.rows; side++) {
-        size_t row = side / 2;
-        double distance = side % 2 == 0 ? walls->upper[row] : walls->width[row] - walls->upper[row];
-        double excess =
-            fmax(0, distance - tables->nearest_wall) * (distance + tables->nearest_wall);
-        tables->masses[side] = sum += walls->weight[row] / tables->heaviest * exp(-excess / 2);
-    }
-    return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
-}

@@ -4,6 +4,7 @@
 #define BL_WALK_ROUNDED_TABLES_H
 
 #include "kernel/kernels.h"
+#include "walk/costs.h"
 #include "walk/rounded/rounded_body.h"
 
 typedef struct bl_walk_tables {
@@ -13,7 +14,6 @@ typedef struct bl_walk_tables {
     size_t *upper_facet, *lower_facet; /* Of each row of the walls. */
     double nearest_wall;               /* Its distance from the origin. */
     bl_axes axes;                      /* NULL `starts` until bl_tables_add_axes(). */
-    double *masses;                    /* NULL until bl_tables_add_masses(). */
     const bl_shape *curved;
 
     /* At a normal n, the user's area is the rounded body's times |n' clock|, up to the frame's
@@ -29,27 +29,11 @@ billiard_status bl_tables_new(bl_pool *pool, const bl_rounded_body *rounded, bl_
 /* Speeds up reflections, unless it would pass its memory budget. */
 billiard_status bl_tables_add_gram(bl_pool *pool, bl_walk_tables *tables, billiard_error *error);
 
-/* Lets whole batches sweep the axes at once, if the tables has only walls. */
+/* Lets whole batches sweep the axes at once, if the body has only walls. */
 billiard_status bl_tables_add_axes(bl_pool *pool, bl_walk_tables *tables, billiard_error *error);
-
-/* Sums up the masses that a standard normal law gives the walls' planes, by the user's area. Entry
- * 2 i ends with the upper side of row i, and the next with its lower side. */
-billiard_status bl_tables_add_masses(bl_pool *pool, bl_walk_tables *tables, billiard_error *error);
 
 /* The weight on the clock of a collision with this unit normal. `work` holds `dimension` numbers.
  */
 double bl_tables_weight(const bl_walk_tables *tables, const double *normal, double *work);
-
-/* The work of operations, roughly in cycles of a processor with AVX-512. Tuning counts this rather
- * than time, so that it comes out the same in every run. */
-static inline double bl_product_work(const bl_matrix *a)
-{
-    return 20 + (double)((a->diagonal ? 4 : a->rows) * a->stride) / 13;
-}
-
-static inline double bl_search_work(const bl_walk_tables *tables)
-{
-    return tables->walls.rows > 0 ? 40 + 0.6 * (double)tables->walls.rows : 0;
-}
 
 #endif

@@ -2,6 +2,8 @@
  * worst statistics and the other half measures them, both ways round. */
 #include "walk/tuning/autocorrelation.h"
 
+#include "kernel/kernels.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -57,12 +59,11 @@ static void standardise(const series *s, size_t first, size_t count, double floo
 }
 
 /* The origin is left out, since far from it a variable has few digits to vary in. */
-static void fill_statistics(const bl_pilots *pilots, const series *s)
+static void fill_statistics(const double *record, const bl_matrix *axes, const series *s)
 {
-    const bl_matrix *axes = &pilots->problem->rounded.frame.axes;
     size_t n = axes->columns;
     size_t draws = s->rounds * BL_PILOTS;
-    bl_combine_rows(axes, draws, pilots->record, axes->rows, s->values, s->width);
+    bl_combine_rows(axes, draws, record, axes->rows, s->values, s->width);
     standardise(s, 0, n, CONSTANT * CONSTANT);
     for (size_t r = 0; r < draws; r++) {
         double *row = s->values + r * s->width;
@@ -162,11 +163,11 @@ static bl_autocorrelation cross_validate(const series *s, ranked *order)
     return worst;
 }
 
-billiard_status bl_pilots_autocorrelation(const bl_pilots *pilots, bl_autocorrelation *mixing,
-                                          billiard_error *error)
+billiard_status bl_find_autocorrelation(const double *record, size_t rounds, const bl_matrix *axes,
+                                        bl_autocorrelation *mixing, billiard_error *error)
 {
     bl_pool pool = {0};
-    series s = {.rounds = pilots->rounds, .width = 2 * pilots->body->info.variables + 1};
+    series s = {.rounds = rounds, .width = 2 * axes->columns + 1};
     s.values = BL_NEW(&pool, double, s.rounds *BL_PILOTS *s.width);
     s.moments = BL_NEW(&pool, double, 2 * s.width);
     ranked *order = BL_NEW(&pool, ranked, HALVES * s.width);
@@ -179,7 +180,7 @@ billiard_status bl_pilots_autocorrelation(const bl_pilots *pilots, bl_autocorrel
     }
     bool failed = pool.failed;
     if (!failed) {
-        fill_statistics(pilots, &s);
+        fill_statistics(record, axes, &s);
         add_up(&s);
         *mixing = cross_validate(&s, order);
     }

@@ -13,6 +13,9 @@
 /* A fit still works this many times past that. */
 #define OVERREACH 100
 
+/* The size of the energy's terms at which its rounding errors begin to show. */
+#define MOST_ENERGY 1e12
+
 #define MOST_ZOOMS 16
 #define MOST_FAILURES 4
 
@@ -135,10 +138,12 @@ static billiard_status zoom(bl_pool *pool, bl_pilots *pilots, const fitted *law,
     billiard_body *window = NULL;
     const billiard_body *last = pilots->prepared;
     BL_TRY(cut_window(pool, pilots, law, &window, error));
-    bool gains = window->defect.status == BILLIARD_OK &&
-                 window->info.dimension == last->info.dimension &&
+    billiard_status status = window->defect.status == BILLIARD_OK
+                                 ? bl_round_for(window, pilots->options, error)
+                                 : bl_too_narrow(error);
+    bool gains = status == BILLIARD_OK && window->info.dimension == last->info.dimension &&
                  (!last->rounded || window->frame.log_volume < last->frame.log_volume - 1);
-    billiard_status status = gains ? BILLIARD_OK : bl_too_narrow(error);
+    status = gains || status != BILLIARD_OK ? status : bl_too_narrow(error);
     if (gains) {
         disown_window(&window->region.slabs, pilots->body->info.facet_numbers);
         status = bl_pilots_restart(pilots, window, error);
@@ -205,7 +210,7 @@ billiard_status bl_fit_in_shape(bl_pilots *pilots, double width, billiard_error 
     billiard_status status =
         fit_gaussian(&scratch, &pilots->problem->target, 1 / (width * width), &law, error);
     if (status == BILLIARD_OK) {
-        bl_scale(pilots->chains.dimension, 0, law.centre);
+        bl_scale(pilots->dimension, 0, law.centre);
         status = bl_pilots_refine(pilots, law.centre, &law.axes, false, error);
     }
     bl_pool_free(&scratch);
@@ -241,4 +246,23 @@ billiard_status bl_check_resolution(const bl_pilots *pilots, billiard_error *err
         return BL_NO_MEMORY(error);
     }
     return narrowness <= 10 * RESOLVED ? BILLIARD_OK : bl_too_narrow(error);
+}
+
+billiard_status bl_check_energies(bl_pilots *pilots, billiard_error *error)
+{
+    const bl_target *target = &pilots->problem->target;
+    size_t dimension = pilots->dimension;
+    double *gradient = BL_NEW(&pilots->pool, double, dimension);
+    if (gradient == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    for (size_t c = 0; target->slope != NULL && c < BL_PILOTS; c++) {
+        const double *y = bl_state(&pilots->chains, c);
+        bl_target_gradient(target, dimension, y, gradient);
+        double slopes = bl_length(dimension, gradient) + bl_length(dimension, target->slope);
+        if (slopes * bl_length(dimension, y) > MOST_ENERGY) {
+            return bl_too_narrow(error);
+        }
+    }
+    return BILLIARD_OK;
 }

@@ -19,4 +19,8 @@ billiard_status bl_whiten(bl_pilots *pilots, bool *done, billiard_error *error);
  */
 billiard_status bl_check_resolution(const bl_pilots *pilots, billiard_error *error);
 
+/* Refuses a density whose energy at the pilots is a difference of huge terms, as it can be on the
+ * boundary, since the origin is inside. */
+billiard_status bl_check_energies(bl_pilots *pilots, billiard_error *error);
+
 #endif

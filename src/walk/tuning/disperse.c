@@ -1,6 +1,7 @@
 #include "walk/tuning/disperse.h"
 
-#include "walk/tuning/autocorrelation.h"
+#include "walk/billiard_walk.h"
+#include "walk/coordinate.h"
 #include "walk/tuning/density_fit.h"
 #include "walk/tuning/spread.h"
 
@@ -22,10 +23,7 @@ static bl_rounded_transition flights(bl_pilots *pilots, const bl_flight_scales *
     return transition;
 }
 
-static double usual_collisions(const bl_pilots *pilots)
-{
-    return 3 + (double)pilots->chains.dimension;
-}
+static double usual_collisions(const bl_pilots *pilots) { return 3 + (double)pilots->dimension; }
 
 /* Finds the rounded body's scale by trial, since a region may be of any size. */
 static billiard_status find_rate(bl_pilots *pilots, bl_flight_scales *scales, billiard_error *error)
@@ -91,7 +89,7 @@ billiard_status bl_disperse_uniformly(bl_pilots *pilots, bl_flight_scales *scale
     BL_TRY(bl_pilots_autocorrelation(pilots, &mixing, error));
     bool done = mixing.draws_per_ess < BRISK;
     for (int round = 0; !done && round < MOST_ROUNDS; round++) {
-        BL_TRY(disperse(pilots, bl_spread_rounds(pilots->chains.dimension), scales, error));
+        BL_TRY(disperse(pilots, bl_spread_rounds(pilots->dimension), scales, error));
         BL_TRY(refine(pilots, false, &done, error));
     }
     return done ? BILLIARD_OK : disperse(pilots, 4, scales, error);
@@ -122,7 +120,7 @@ static billiard_status sweep(bl_pilots *pilots, size_t skipped, size_t rounds,
 {
     bl_rounded_transition transition =
         bl_pilots_transition(pilots, &bl_coordinate_hit_and_run, false);
-    transition.tuning.thin = 2 * pilots->chains.dimension;
+    transition.thin = 2 * pilots->dimension;
     return bl_pilots_try(pilots, &transition, skipped, rounds, error);
 }
 
@@ -133,7 +131,7 @@ static billiard_status settle_by_trials(bl_pilots *pilots, billiard_error *error
     BL_TRY(bl_gather_strays(pilots, BL_FAR, error));
     /* A target with several modes never looks the same twice, so the rounds are few. */
     for (int round = 0; !done && round < MOST_ROUNDS / 2; round++) {
-        BL_TRY(sweep(pilots, 8, bl_spread_rounds(pilots->chains.dimension), error));
+        BL_TRY(sweep(pilots, 8, bl_spread_rounds(pilots->dimension), error));
         BL_TRY(refine(pilots, true, &done, error));
     }
     return bl_check_resolution(pilots, error);
@@ -171,7 +169,7 @@ billiard_status bl_drop_rounding(bl_pilots *pilots, bl_flight_scales *scales, bi
     for (size_t j = 0; j < dimension; j++) {
         double squares = 0;
         for (size_t c = 0; c < BL_PILOTS; c++) {
-            squares += pow(pilots->chains.points[c * dimension + j], 2) / BL_PILOTS;
+            squares += pow(bl_state(&pilots->chains, c)[j], 2) / BL_PILOTS;
         }
         thinnest = fmin(thinnest, sqrt(squares));
     }

@@ -6,14 +6,6 @@
 
 #include "walk/tuning/pilots.h"
 
-/* What interior flights have shown of the rounded body. */
-typedef struct bl_flight_scales {
-    double width;       /* The standard deviation of a coordinate. */
-    double rate;        /* Collisions in a unit of time. */
-    double mean_weight; /* Of a collision, on the clock. */
-    double heaviest;    /* Of the collisions that matter; 0 if all do. */
-} bl_flight_scales;
-
 /* Disperses the pilots uniformly inside a bounded body, rounding it if it is not round yet. */
 billiard_status bl_disperse_uniformly(bl_pilots *pilots, bl_flight_scales *scales,
                                       billiard_error *error);
@@ -30,10 +22,13 @@ billiard_status bl_drop_rounding(bl_pilots *pilots, bl_flight_scales *scales,
 /* Moves the pilots whose mean energy is more than `gap` above the least to that one's place. */
 billiard_status bl_gather_strays(bl_pilots *pilots, double gap, billiard_error *error);
 
+/* A flight may have this many times its expected collisions before it is rejected. */
+#define BL_COLLISION_MARGIN 50
+
 /* The most collisions to allow a flight that is expected to have this many. */
 static inline size_t bl_collision_limit(double expected)
 {
-    return 1000 + (size_t)(expected < 1e12 ? 50 * expected : 5e13);
+    return 1000 + (size_t)(BL_COLLISION_MARGIN * (expected < 1e12 ? expected : 1e12));
 }
 
 #endif

@@ -1,22 +1,38 @@
 #include "walk/tuning/pilots.h"
 
-#include "walk/rounded/boundary_step.h"
-
 #include <string.h>
 
-billiard_status bl_pilots_init(bl_pilots *pilots, const billiard_body *body,
-                               const billiard_options *options, billiard_error *error)
+billiard_status bl_round_for(const billiard_body *body, const billiard_options *options,
+                             billiard_error *error)
 {
-    *pilots = (bl_pilots){.body = body, .options = options, .step = bl_first_step(BL_PILOTING)};
-    pilots->chains = bl_chains_new(&pilots->pool, BL_PILOTS, body->info.dimension);
-    return pilots->pool.failed ? BL_NO_MEMORY(error) : bl_pilots_restart(pilots, body, error);
+    bl_progress progress = {options->progress, options->progress_data, BILLIARD_WARMING_UP};
+    return bl_body_round(body, &progress, error);
+}
+
+billiard_status bl_pilots_new(bl_pilots **pilots, bl_warmup *warmup, billiard_error *error)
+{
+    const billiard_body *body = warmup->request.body;
+    bl_pool pool = {0};
+    bl_pilots *made = *pilots = BL_NEW(&pool, bl_pilots, 1);
+    if (made == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    *made = (bl_pilots){.pool = pool,
+                        .warmup = warmup,
+                        .body = body,
+                        .options = warmup->request.options,
+                        .dimension = body->info.dimension};
+    made->chains = bl_chains_new(&made->pool, BL_PILOTS, bl_rounded_state_size(made->dimension));
+    return made->pool.failed ? BL_NO_MEMORY(error) : bl_pilots_restart(made, body, error);
 }
 
 void bl_pilots_free(bl_pilots *pilots)
 {
-    bl_problem_free(pilots->problem);
-    billiard_body_free((billiard_body *)pilots->prepared);
-    bl_pool_free(&pilots->pool);
+    if (pilots != NULL) {
+        bl_problem_free(pilots->problem);
+        billiard_body_free((billiard_body *)pilots->prepared);
+        bl_pool_free(&pilots->pool);
+    }
 }
 
 /* Completes `next`, if its rounded body was made, and puts it in the place of the present problem.
@@ -36,12 +52,13 @@ static billiard_status enter(bl_pilots *pilots, bl_problem *next, billiard_statu
 
 static void go_to_origin(bl_chains *chains)
 {
-    memset(chains->points, 0, chains->count * chains->dimension * sizeof(double));
+    memset(chains->states, 0, chains->count * chains->state_size * sizeof(double));
 }
 
 billiard_status bl_pilots_restart(bl_pilots *pilots, const billiard_body *prepared,
                                   billiard_error *error)
 {
+    BL_TRY(bl_round_for(prepared, pilots->options, error));
     bl_problem *next = bl_problem_new();
     if (next == NULL) {
         return BL_NO_MEMORY(error);
@@ -60,12 +77,12 @@ static billiard_status follow(bl_pool *scratch, bl_chains *chains, const double 
 {
     bl_frame map;
     BL_TRY(bl_frame_new(scratch, centre, axes, &map, error));
-    double *work = BL_NEW(scratch, double, 2 * chains->dimension);
+    double *work = BL_NEW(scratch, double, 2 * axes->rows);
     if (work == NULL) {
         return BL_NO_MEMORY(error);
     }
     for (size_t c = 0; c < chains->count; c++) {
-        double *point = chains->points + c * chains->dimension;
+        double *point = bl_state(chains, c);
         bl_frame_coordinates(&map, point, point, work);
     }
     return BILLIARD_OK;
@@ -92,10 +109,27 @@ billiard_status bl_pilots_refine(bl_pilots *pilots, const double *centre, const 
                  error);
 }
 
+billiard_status bl_pilots_turn(bl_pilots *pilots, const bl_matrix *axes, billiard_error *error)
+{
+    const bl_rounded_body *from = &pilots->problem->rounded;
+    const double *origin = BL_NEW(&pilots->pool, double, pilots->dimension);
+    bl_problem *next = origin != NULL ? bl_problem_new() : NULL;
+    if (next == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    go_to_origin(&pilots->chains);
+    billiard_status status =
+        bl_rounded_refined(&next->pool, pilots->body, from, origin, axes, &next->rounded, error);
+    if (status == BILLIARD_OK) {
+        bl_restore_zeros(&from->region.slabs, axes, &next->rounded.region.slabs);
+    }
+    return enter(pilots, next, status, error);
+}
+
 billiard_status bl_pilots_unround(bl_pilots *pilots, billiard_error *error)
 {
     const bl_frame *from = &pilots->problem->rounded.frame;
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     double *work = BL_NEW(&pilots->pool, double, from->axes.columns);
     bl_problem *next = work != NULL ? bl_problem_new() : NULL;
     if (next == NULL) {
@@ -104,8 +138,8 @@ billiard_status bl_pilots_unround(bl_pilots *pilots, billiard_error *error)
     billiard_status status = bl_rounded_unrounded(&next->pool, pilots->body,
                                                   &pilots->problem->rounded, &next->rounded, error);
     for (size_t c = 0; status == BILLIARD_OK && c < BL_PILOTS; c++) {
-        double *point = pilots->chains.points + c * dimension;
-        double *normal = pilots->chains.normals + c * dimension;
+        double *point = bl_state(&pilots->chains, c);
+        double *normal = point + dimension;
         bl_combine(&from->axes, point, work);
         bl_project(&from->basis, work, point);
         bl_combine(&next->rounded.frame.inverse, point, point);
@@ -116,9 +150,10 @@ billiard_status bl_pilots_unround(bl_pilots *pilots, billiard_error *error)
     return enter(pilots, next, status, error);
 }
 
-static billiard_status land(bl_rounded_batch *batch, const bl_tuning *tuning, billiard_error *error)
+static billiard_status land(void *data, bl_stream stream, size_t steps, billiard_error *error)
 {
-    (void)tuning;
+    (void)steps;
+    bl_rounded_batch *batch = bl_batch_begin(data, stream);
     for (size_t i = 0; i < batch->all.count; i++) {
         bl_chain_state *chain = &batch->chains[i];
         double time;
@@ -133,76 +168,63 @@ static billiard_status land(bl_rounded_batch *batch, const bl_tuning *tuning, bi
 
 billiard_status bl_pilots_land(bl_pilots *pilots, billiard_error *error)
 {
-    static const bl_walk landing = {.domain = BILLIARD_BOUNDARY, .advance = land};
+    static const bl_walk landing = {
+        .on_boundary = true, .batch = &bl_rounded_batch_ops, .advance = land};
     bl_rounded_transition transition = bl_pilots_transition(pilots, &landing, true);
     return bl_pilots_try(pilots, &transition, 0, 1, error);
 }
 
 bl_rounded_transition bl_pilots_transition(bl_pilots *pilots, const bl_walk *walk, bool uniform)
 {
-    return (bl_rounded_transition){.tables = &pilots->problem->tables,
-                                   .target = uniform ? &pilots->uniform : &pilots->problem->target,
-                                   .walk = walk,
-                                   .tuning = {.thin = 1, .kicks = 1}};
+    bl_rounded_transition transition = bl_rounded_transition_of(walk, pilots->problem);
+    transition.target = uniform ? &pilots->problem->uniform : transition.target;
+    return transition;
 }
-
-typedef struct recorder {
-    bl_pilots *pilots;
-    size_t done;
-} recorder;
 
 static billiard_status record(void *data, const bl_finished_round *finished, billiard_error *error)
 {
     (void)error;
-    const recorder *self = data;
-    bl_pilots *pilots = self->pilots;
-    size_t dimension = pilots->chains.dimension;
-    for (size_t i = 0; i < finished->batch->all.count; i++) {
-        const bl_position *at = &finished->batch->chains[i].at;
-        size_t draw = (self->done + finished->round) * BL_PILOTS + finished->first + i;
-        memcpy(pilots->record + draw * dimension, at->point, dimension * sizeof(double));
+    bl_pilots *pilots = data;
+    const bl_rounded_batch *batch = finished->batch;
+    for (size_t i = 0; i < finished->count; i++) {
+        const bl_position *at = &batch->chains[i].at;
+        size_t draw = finished->round * BL_PILOTS + finished->first + i;
+        memcpy(pilots->record + draw * pilots->dimension, at->point,
+               pilots->dimension * sizeof(double));
         pilots->energies[finished->first + i] += at->energy / (double)pilots->rounds;
     }
     return BILLIARD_OK;
 }
 
-static billiard_status run(bl_pilots *pilots, bl_runner *runner, size_t rounds, bool recording,
+static billiard_status run(bl_pool *scratch, bl_pilots *pilots,
+                           const bl_rounded_transition *transition, size_t skipped,
                            billiard_error *error)
 {
-    for (recorder self = {pilots, 0}; self.done < rounds;) {
-        size_t now = bl_runner_rounds_per_report(runner, rounds - self.done);
-        BL_TRY(bl_report(pilots->options, BILLIARD_WARMING_UP, 0, error));
-        BL_TRY(bl_runner_run(runner, now, recording ? record : NULL, &self, error));
-        for (size_t c = 0; recording && c < BL_PILOTS; c++) {
-            bl_tally_add(&pilots->tally, &runner->tallies[c]);
-        }
-        self.done += now;
+    const billiard_options *options = pilots->options;
+    bl_runner runner =
+        bl_runner_new(scratch, &transition->base, transition->thin, &pilots->chains, options);
+    if (scratch->failed || pilots->pool.failed) {
+        return BL_NO_MEMORY(error);
     }
+    runner.step = pilots->warmup->step;
+    BL_TRY(bl_runner_warm_up(&runner, options, skipped, NULL, NULL, NULL, error));
+    BL_TRY(
+        bl_runner_warm_up(&runner, options, pilots->rounds, record, pilots, &pilots->tally, error));
+    pilots->warmup->step = runner.step;
     return BILLIARD_OK;
 }
 
-billiard_status bl_pilots_try(bl_pilots *pilots, const bl_rounded_transition *transition,
-                              size_t skipped, size_t rounds, billiard_error *error)
+billiard_status bl_pilots_try(bl_pilots *pilots, bl_rounded_transition *transition, size_t skipped,
+                              size_t rounds, billiard_error *error)
 {
-    bl_problem *problem = pilots->problem;
-    BL_TRY(bl_walk_equip(transition->walk, transition->target, &problem->pool, &problem->tables,
-                         error));
+    BL_TRY(bl_rounded_build_tables(transition, error));
     bl_pool_release(&pilots->pool, pilots->record);
-    pilots->record = BL_NEW(&pilots->pool, double, rounds *BL_PILOTS * pilots->chains.dimension);
+    pilots->record = BL_NEW(&pilots->pool, double, rounds *BL_PILOTS * pilots->dimension);
     pilots->rounds = rounds;
     pilots->tally = (bl_tally){0};
     memset(pilots->energies, 0, sizeof pilots->energies);
     bl_pool scratch = {0};
-    bl_runner runner;
-    bl_runner_init(&scratch, transition, &pilots->chains, pilots->options, &runner);
-    runner.step = pilots->step;
-    billiard_status status = scratch.failed || pilots->pool.failed
-                                 ? BL_NO_MEMORY(error)
-                                 : run(pilots, &runner, skipped, false, error);
-    if (status == BILLIARD_OK) {
-        status = run(pilots, &runner, rounds, true, error);
-    }
-    pilots->step = runner.step;
+    billiard_status status = run(&scratch, pilots, transition, skipped, error);
     bl_pool_free(&scratch);
     return status;
 }

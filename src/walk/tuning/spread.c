@@ -21,14 +21,14 @@ static double mean_of(const bl_pilots *pilots, size_t j, size_t first, size_t ev
     size_t draws = pilots->rounds * BL_PILOTS;
     double sum = 0;
     for (size_t r = first; r < draws; r += every) {
-        sum += pilots->record[r * pilots->chains.dimension + j];
+        sum += pilots->record[r * pilots->dimension + j];
     }
     return sum * (double)every / (double)draws;
 }
 
 double bl_pilots_width(const bl_pilots *pilots)
 {
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     size_t draws = pilots->rounds * BL_PILOTS;
     double widest = 0;
     double total = 0;
@@ -48,7 +48,7 @@ double bl_pilots_width(const bl_pilots *pilots)
 
 static void centre(const bl_pilots *pilots, size_t groups, double *mean, double *cloud)
 {
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     for (size_t j = 0; j < dimension; j++) {
         for (size_t group = 0; group < groups; group++) {
             double own = mean_of(pilots, j, group, groups);
@@ -95,7 +95,7 @@ static double noise_ratio(size_t dimension, size_t draws)
 billiard_status bl_pilots_spread(bl_pool *pool, const bl_pilots *pilots, bool within_chains,
                                  bl_spread *spread, billiard_error *error)
 {
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     size_t draws = pilots->rounds * BL_PILOTS;
     double *cloud = BL_COPY(pool, double, pilots->record, draws *dimension);
     double *values = BL_NEW(pool, double, dimension);

@@ -1,95 +1,76 @@
 #include "walk/tuning/tune.h"
 
-#include "walk/tuning/autocorrelation.h"
+#include "walk/tuning/thinning.h"
 
 #include <math.h>
 
-/* Draws per effective draw: what tuning aims at, accepts, and accepts at first sight. The promise
- * is 4, which leaves room for the noise of a short trial, and costs little: a longer wait is nearly
- * repaid by better draws. */
-#define AIM 1.7
-#define GOOD 2.2
-#define CLEAR 1.6
+/* A flight's time, in standard deviations of a coordinate. In a field it is about a quarter of a
+ * Gaussian's period. Without one, it is the best on cubes and simplices alike. */
+#define FIELD_FLIGHT 1.7
+#define FREE_FLIGHT 2.45
 
-/* Work, in cycles. A trial grows longer until it costs CHEAP. Past DEAR a trial is replaced by
- * extrapolation if the last one decorrelated enough to allow it, and past RUINOUS in any case. */
-#define CHEAP 1e6
-#define DEAR 3e9
-#define RUINOUS 3e10
+/* A step on the clock may be as short as 0.6 of its mean, and this is the inverse. */
+#define OUTLAST 1.7
 
-#define LEAST_ROUNDS 32
-#define MOST_ROUNDS 256
+/* A trial skips these rounds, in which the pilots still show the last tuning. */
+#define SKIPPED_ROUNDS 2
 
-typedef struct trial {
-    bl_autocorrelation mixing;
-    double work;       /* Of a draw. */
-    double collisions; /* In a step. */
-    double shortfall;  /* How many times faster the chains should forget. */
-} trial;
+/* A density can make a face rare and slow to leave, which only this much longer a trial sees. */
+#define RARE_FACE_PATIENCE 30
 
-double bl_output_work(const bl_pilots *pilots)
+/* Flights in a field are shortened a little below the first acceptance and much below the second.
+ */
+#define GOOD_ACCEPTANCE 0.7
+#define POOR_ACCEPTANCE 0.3
+#define SLIGHT_SHORTENING 1.35
+#define STRONG_SHORTENING 2
+
+/* With no gradient a flight is only a random-walk proposal, so it shrinks by this factor. */
+#define BLIND_SHORTENING 1.6
+
+/* Bounds on the search for an acceptance, whose trials need only a few rounds. */
+#define ACCEPTANCE_TRIALS 16
+#define ACCEPTANCE_ROUNDS 6
+#define MOST_KICKS 1000
+
+/* Flights are lengthened by a factor between these. */
+#define LEAST_LENGTHENING 1.3
+#define MOST_LENGTHENING 4
+
+/* A longer flight is kept if its shortfall falls faster than this power of its work rises. */
+#define WORTHWHILE_POWER 0.4
+
+double bl_output_work(const bl_frame *frame)
 {
-    return bl_product_work(&pilots->problem->rounded.frame.axes) + 60 +
-           3 * (double)pilots->body->info.variables;
+    return bl_product_work(&frame->axes) + bl_delivery_work(frame->axes.columns);
 }
 
-/* A longer trial pays where it is cheap beside the work of a real run. */
-static size_t rounds_for(const bl_pilots *pilots, const bl_rounded_transition *transition,
-                         double work)
+double bl_least_collisions(const bl_pilots *pilots, const bl_flight_scales *scales)
 {
-    double size = (double)pilots->chains.dimension;
-    double rounds =
-        CHEAP * fmax(1, size * size / 200) / (BL_PILOTS * (work + bl_output_work(pilots)));
-    /* A density can make a face rare and slow to leave, which only a long trial sees. */
-    bool has_rare_faces =
-        transition->walk->domain == BILLIARD_BOUNDARY && !bl_target_is_uniform(transition->target);
-    return (size_t)fmin(fmax((has_rare_faces ? 30 : 1) * rounds, LEAST_ROUNDS), MOST_ROUNDS);
+    double heaviest = scales->heaviest > 0 ? scales->heaviest : pilots->problem->tables.heaviest;
+    return OUTLAST * heaviest / scales->mean_weight;
 }
 
-static billiard_status run_trial(bl_pilots *pilots, const bl_rounded_transition *transition,
-                                 double expected_work, trial *result, billiard_error *error)
+bl_rounded_transition bl_guess_flights(bl_pilots *pilots, const bl_walk *walk, bool uniform,
+                                       const bl_flight_scales *scales)
 {
-    BL_TRY(
-        bl_pilots_try(pilots, transition, 2, rounds_for(pilots, transition, expected_work), error));
-    BL_TRY(bl_pilots_autocorrelation(pilots, &result->mixing, error));
-    double steps = (double)(pilots->rounds * BL_PILOTS) * (double)transition->tuning.thin;
-    double correlation = fmin(fmax(result->mixing.correlation, 1e-3), 1 - 1e-12);
-    result->work = bl_pilots_work(pilots);
-    result->collisions = pilots->tally.collisions / steps;
-    result->shortfall =
-        fmax(log((AIM - 1) / (AIM + 1)) / log(correlation), result->mixing.draws_per_ess / AIM);
-    return BILLIARD_OK;
-}
-
-bl_rounded_transition bl_guess_transition(bl_pilots *pilots, const bl_walk *walk, bool uniform,
-                                          const bl_flight_scales *scales)
-{
-    bl_rounded_transition transition = bl_pilots_transition(pilots, walk, uniform);
-    bl_tuning *tuning = &transition.tuning;
-    size_t dimension = pilots->chains.dimension;
-    /* A quarter of a Gaussian's period; without a field, the best on cubes and simplices alike. */
-    tuning->time = (transition.target->slope != NULL ? 1.7 : 2.45) * scales->width;
-    double collisions = tuning->time * scales->rate;
-    if (walk->domain == BILLIARD_BOUNDARY) {
-        /* Even the shortest step outlasts the longest collision, so that no draw repeats. */
-        double heaviest = scales->heaviest > 0 ? scales->heaviest : transition.tables->heaviest;
-        double least = 1.7 * heaviest / scales->mean_weight;
-        collisions = fmax(walk->flies ? collisions : (double)dimension, least);
-        tuning->time = scales->mean_weight * (walk->flies ? collisions : 1);
+    bl_rounded_transition guess = bl_pilots_transition(pilots, walk, uniform);
+    guess.tuning.time = (guess.target->slope != NULL ? FIELD_FLIGHT : FREE_FLIGHT) * scales->width;
+    double collisions = guess.tuning.time * scales->rate;
+    if (walk->on_boundary) {
+        collisions = fmax(collisions, bl_least_collisions(pilots, scales));
+        guess.tuning.time = scales->mean_weight * collisions;
     }
-    if (!walk->flies) {
-        tuning->thin = walk->domain == BILLIARD_BOUNDARY
-                           ? (size_t)fmin(ceil(collisions), 100 * (double)dimension)
-                           : dimension;
-    }
-    tuning->limit = bl_collision_limit(collisions);
-    return transition;
+    guess.tuning.limit = bl_collision_limit(collisions);
+    return guess;
 }
 
 double bl_leg_shortening(const bl_pilots *pilots)
 {
     double accepted = pilots->tally.accepted / pilots->tally.moves;
-    return accepted > 0.7 ? 1 : accepted > 0.3 ? 1.35 : 2;
+    return accepted > GOOD_ACCEPTANCE   ? 1
+           : accepted > POOR_ACCEPTANCE ? SLIGHT_SHORTENING
+                                        : STRONG_SHORTENING;
 }
 
 billiard_status bl_tune_acceptance(bl_pilots *pilots, bl_rounded_transition *transition,
@@ -97,128 +78,148 @@ billiard_status bl_tune_acceptance(bl_pilots *pilots, bl_rounded_transition *tra
 {
     bl_tuning *tuning = &transition->tuning;
     bool smooth = transition->target->log_density == NULL;
-    for (int tries = 0; tries < 16 && tuning->kicks <= 1000; tries++) {
-        BL_TRY(bl_pilots_try(pilots, transition, 0, 6, error));
+    for (int tries = 0; tries < ACCEPTANCE_TRIALS && tuning->kicks <= MOST_KICKS; tries++) {
+        BL_TRY(bl_pilots_try(pilots, transition, 0, ACCEPTANCE_ROUNDS, error));
         double factor = bl_leg_shortening(pilots);
-        if (factor < (smooth ? 1.1 : 2)) {
+        if (factor < (smooth ? SLIGHT_SHORTENING : STRONG_SHORTENING)) {
             break;
         }
         if (smooth) {
             tuning->kicks = (size_t)ceil(factor * (double)tuning->kicks);
         } else {
-            tuning->time /= 1.6;
+            tuning->time /= BLIND_SHORTENING;
         }
     }
     return BILLIARD_OK;
+}
+
+typedef struct candidate {
+    bl_pilots *pilots;
+    bl_rounded_transition transition;
+} candidate;
+
+static billiard_status run_trial(void *data, size_t thin, double work, bl_trial *trial,
+                                 billiard_error *error)
+{
+    candidate *self = data;
+    bl_pilots *pilots = self->pilots;
+    bl_rounded_transition *transition = &self->transition;
+    bool has_rare_faces =
+        transition->base.walk->on_boundary && !bl_target_is_uniform(transition->target);
+    work += bl_output_work(&pilots->problem->rounded.frame);
+    size_t rounds =
+        bl_trial_rounds(pilots->dimension, has_rare_faces ? work / RARE_FACE_PATIENCE : work);
+    transition->thin = thin;
+    BL_TRY(bl_pilots_try(pilots, transition, SKIPPED_ROUNDS, rounds, error));
+    trial->work = bl_pilots_work(pilots);
+    return bl_pilots_autocorrelation(pilots, &trial->mixing, error);
+}
+
+static bool has_room_to_lengthen(const candidate *self)
+{
+    const bl_pilots *pilots = self->pilots;
+    double steps = (double)(pilots->rounds * BL_PILOTS) * (double)self->transition.thin;
+    /* A flight crosses a round body in about as many collisions as it has dimensions. */
+    return pilots->tally.collisions / steps < 200 * (10 + (double)pilots->dimension);
 }
 
 /* A flight that is twice as long goes twice as far, where two flights go only 1.4 times as far. But
  * that stops at some length: on a ball, only a fresh velocity changes the distance from the centre.
  */
-static billiard_status lengthen(bl_pilots *pilots, bl_rounded_transition *transition, trial *best,
-                                billiard_error *error)
+static billiard_status lengthen(candidate *self, bl_trial *best, billiard_error *error)
 {
-    double most_collisions = 2000 + 200 * (double)pilots->chains.dimension;
-    while (best->mixing.draws_per_ess > GOOD && best->collisions < most_collisions) {
-        double factor = fmin(fmax(sqrt(best->shortfall), 1.3), 4);
-        bl_rounded_transition longer = *transition;
-        longer.tuning.time *= factor;
-        longer.tuning.kicks = (size_t)ceil(factor * (double)transition->tuning.kicks);
-        longer.tuning.limit = bl_collision_limit(factor * (double)transition->tuning.limit / 50);
-        trial next;
-        BL_TRY(run_trial(pilots, &longer, factor * best->work, &next, error));
-        bool gains = next.shortfall * pow(next.work / best->work, 0.4) < best->shortfall;
-        if (!gains && next.mixing.draws_per_ess > GOOD) {
+    while (best->mixing.draws_per_ess > BL_GOOD_MIXING && has_room_to_lengthen(self)) {
+        double factor = fmin(fmax(sqrt(bl_shortfall(best)), LEAST_LENGTHENING), MOST_LENGTHENING);
+        candidate longer = *self;
+        bl_tuning *tuning = &longer.transition.tuning;
+        tuning->time *= factor;
+        tuning->kicks = (size_t)ceil(factor * (double)tuning->kicks);
+        tuning->limit = bl_collision_limit(factor * (double)tuning->limit / BL_COLLISION_MARGIN);
+        bl_trial next;
+        BL_TRY(run_trial(&longer, longer.transition.thin, factor * best->work, &next, error));
+        bool gains = bl_shortfall(&next) * pow(next.work / best->work, WORTHWHILE_POWER) <
+                     bl_shortfall(best);
+        if (!gains && next.mixing.draws_per_ess > BL_GOOD_MIXING) {
             break;
         }
-        *transition = longer;
+        *self = longer;
         *best = next;
     }
     return BILLIARD_OK;
 }
 
-static double most_thinning(const bl_rounded_transition *transition)
+/* A variable is scaled by its reach in the frame, not by its spread among the pilots, which may
+ * never have seen it vary. */
+static void find_weights(const bl_matrix *axes, double *weight)
 {
-    double size = (double)transition->tables->dimension;
-    bool whole_steps = transition->walk->flies || transition->tuning.spread.values != NULL;
-    return whole_steps ? 300 + 30 * size : 20000 + 100 * size * size;
-}
-
-static size_t whole_thinning(const bl_rounded_transition *transition, double thin)
-{
-    double unit = transition->walk->sweeps ? (double)transition->tables->dimension : 1;
-    return (size_t)fmin(ceil(thin / unit) * unit, BILLIARD_MAX_THIN);
-}
-
-/* A narrow pass may be luck, and tuning stops at the first pass: so it has to be repeated. */
-static billiard_status confirm(bl_pilots *pilots, const bl_rounded_transition *transition,
-                               trial *result, billiard_error *error)
-{
-    double mixing = result->mixing.draws_per_ess;
-    if (mixing > CLEAR && mixing <= GOOD && result->work * LEAST_ROUNDS * BL_PILOTS < DEAR / 10) {
-        trial again;
-        BL_TRY(run_trial(pilots, transition, result->work, &again, error));
-        *result = again.mixing.draws_per_ess > mixing ? again : *result;
+    for (size_t i = 0; i < (axes->diagonal ? 1 : axes->rows); i++) {
+        for (size_t j = 0; j < axes->columns; j++) {
+            weight[j] = fmax(weight[j], fabs(bl_row(axes, i)[j]));
+        }
     }
+    for (size_t j = 0; j < axes->columns; j++) {
+        weight[j] = weight[j] > 1e-300 ? 1 / weight[j] : 0;
+    }
+}
+
+/* Hands over the transition, with the pilots as its starts. */
+static billiard_status offer(const candidate *self, bl_tuned *tuned, billiard_error *error)
+{
+    const bl_pilots *pilots = self->pilots;
+    const bl_frame *frame = &pilots->problem->rounded.frame;
+    tuned->transition = (bl_transition *)bl_rounded_keep(&self->transition);
+    if (tuned->transition == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    bl_pool *pool = &tuned->transition->pool;
+    double *mean = BL_NEW(pool, double, pilots->dimension);
+    tuned->starts = bl_chains_new(pool, BL_PILOTS, pilots->chains.state_size);
+    tuned->centre = BL_NEW(pool, double, frame->axes.columns);
+    tuned->weight = BL_NEW(pool, double, frame->axes.columns);
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    for (size_t c = 0; c < BL_PILOTS; c++) {
+        bl_chains_copy(&pilots->chains, c, &tuned->starts, c);
+    }
+    size_t draws = pilots->rounds * BL_PILOTS;
+    for (size_t r = 0; r < draws; r++) {
+        bl_along(pilots->dimension, mean, 1 / (double)draws, pilots->record + r * pilots->dimension,
+                 mean);
+    }
+    bl_frame_point(frame, mean, tuned->centre);
+    find_weights(&frame->axes, tuned->weight);
     return BILLIARD_OK;
 }
 
-static billiard_status thin_out(bl_pilots *pilots, trial now, double rival, bl_rounded_tuned *tuned,
-                                billiard_error *error)
+billiard_status bl_tune(bl_pilots *pilots, bl_rounded_transition guess, bl_tuning_rules rules,
+                        double rival, bl_tuned *tuned, billiard_error *error)
 {
-    bl_rounded_transition *transition = &tuned->transition;
-    for (;;) {
-        double thin = (double)transition->tuning.thin;
-        BL_TRY(confirm(pilots, transition, &now, error));
-        tuned->mixes = now.mixing.draws_per_ess <= GOOD;
-        double needed = tuned->mixes ? thin : thin * fmax(now.shortfall, 1.25);
-        tuned->work = now.work * needed / thin;
-        tuned->work_per_ess = (tuned->work + bl_output_work(pilots)) *
-                              (tuned->mixes ? fmax(1, now.mixing.draws_per_ess) : AIM);
-        if (tuned->mixes || tuned->work_per_ess > rival || thin >= most_thinning(transition)) {
-            return BILLIARD_OK;
-        }
-        size_t next =
-            whole_thinning(transition, fmin(fmin(needed, 16 * thin), most_thinning(transition)));
-        double next_work = now.work * (double)next / thin;
-        double cost = next_work * LEAST_ROUNDS * BL_PILOTS;
-        if (cost > RUINOUS ||
-            (cost > DEAR && (now.shortfall < 4 || needed > 100 * most_thinning(transition)))) {
-            /* Slow parts hide behind fast ones at short lags, hence the margin. */
-            tuned->mixes = needed <= most_thinning(transition);
-            tuned->work *= 1.4;
-            transition->tuning.thin = whole_thinning(transition, 1.4 * needed);
-            return BILLIARD_OK;
-        }
-        transition->tuning.thin = next;
-        BL_TRY(run_trial(pilots, transition, next_work, &now, error));
+    candidate self = {pilots, guess};
+    BL_TRY(bl_pilots_try(pilots, &self.transition, 0, 1, error));
+    if (guess.base.is_single_point) {
+        *tuned = (bl_tuned){.thin = 1, .mixes = true, .decisive = true};
+        return offer(&self, tuned, error);
     }
-}
-
-billiard_status bl_tune(bl_pilots *pilots, const bl_rounded_transition *guess, double rival,
-                        bl_rounded_tuned *tuned, billiard_error *error)
-{
-    *tuned = (bl_rounded_tuned){.transition = *guess};
-    bl_rounded_transition *transition = &tuned->transition;
-    bool inside = transition->walk->domain == BILLIARD_INTERIOR;
-    if (transition->walk->flies && inside && !bl_target_is_uniform(transition->target)) {
-        BL_TRY(bl_tune_acceptance(pilots, transition, error));
-    }
-    trial first;
-    BL_TRY(bl_pilots_try(pilots, transition, 0, 1, error));
     if (bl_pilots_work(pilots) > rival) {
         return BILLIARD_OK;
     }
-    BL_TRY(run_trial(pilots, transition, bl_pilots_work(pilots), &first, error));
-    if (transition->walk->flies && transition->target->log_density == NULL &&
-        (inside || transition->target->slope == NULL || transition->tuning.leg > 0)) {
-        BL_TRY(lengthen(pilots, transition, &first, error));
-    }
-    BL_TRY(thin_out(pilots, first, rival, tuned, error));
-    if (!tuned->mixes) {
-        /* The run will be refused anyway, so it may as well be quick. */
-        transition->tuning.thin = guess->tuning.thin;
-        tuned->work = first.work;
-    }
-    return BILLIARD_OK;
+    bl_trial first;
+    BL_TRY(run_trial(&self, guess.thin, bl_pilots_work(pilots), &first, error));
+    BL_TRY(rules.lengthens ? lengthen(&self, &first, error) : BILLIARD_OK);
+    bl_thinning_search search = {.run_trial = run_trial,
+                                 .data = &self,
+                                 .unit = rules.unit,
+                                 .most = rules.most_thinning,
+                                 .output_work = bl_output_work(&pilots->problem->rounded.frame),
+                                 .rival = rival};
+    tuned->thin = guess.thin;
+    BL_TRY(bl_find_thinning(&search, first, tuned, error));
+    return offer(&self, tuned, error);
+}
+
+void bl_withdraw(bl_tuned *tuned)
+{
+    bl_transition_free(tuned->transition);
+    *tuned = (bl_tuned){0};
 }

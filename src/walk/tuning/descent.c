@@ -1,6 +1,7 @@
-/* Tunes a boundary walk to its density: flights in its field, or else local moves. */
+#include "walk/tuning/descent.h"
+
+#include "walk/tuning/shared_pilots.h"
 #include "walk/tuning/spread.h"
-#include "walk/tuning/tune.h"
 
 #include <math.h>
 
@@ -11,37 +12,6 @@
 /* A better mode that is as easy to reach is missed with a chance of 2^-ENOUGH_FINDS. */
 #define ENOUGH_FINDS 12
 #define MOST_DESCENTS 12
-
-billiard_status bl_tune_field(bl_pilots *pilots, bl_flight_scales scales, double most_legs,
-                              bl_rounded_transition *transition, billiard_error *error)
-{
-    double leg = scales.width / 2;
-    for (int tries = 0, passes = 0; tries < MOST_ROUNDS / 2; tries++) {
-        *transition = bl_guess_transition(pilots, &bl_specular_billiard, false, &scales);
-        double collisions = transition->tuning.time / scales.mean_weight;
-        double legs = collisions / scales.rate / leg;
-        /* Where legs are far too long, speeds blow up, and the rate of collisions with them. */
-        if (!(legs < most_legs && collisions < 100 * most_legs)) {
-            break;
-        }
-        transition->tuning.leg = leg;
-        transition->tuning.kicks = (size_t)(20 + 8 * legs);
-        if (passes == 2) {
-            return BILLIARD_OK;
-        }
-        BL_TRY(bl_pilots_try(pilots, transition, 0, 6, error));
-        const bl_tally *tally = &pilots->tally;
-        double factor = bl_leg_shortening(pilots);
-        passes = factor == 1 ? passes + 1 : 0;
-        leg /= factor;
-        scales.width = bl_pilots_width(pilots);
-        scales.rate = fmax(1, tally->collisions) / tally->time;
-        scales.mean_weight =
-            tally->collisions > 0 ? tally->clock / tally->collisions : scales.mean_weight;
-    }
-    transition->tuning.leg = 0;
-    return BILLIARD_OK;
-}
 
 static double mean_energy(const bl_pilots *pilots)
 {
@@ -75,7 +45,7 @@ static billiard_status reshape(bl_pilots *pilots, double scale, bl_matrix *sprea
 static billiard_status descend(bl_pilots *pilots, bl_rounded_transition *transition,
                                billiard_error *error)
 {
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     double scale = 1.5 / sqrt((double)dimension);
     double energy = INFINITY;
     for (int round = 0, calm = 0; round < MOST_ROUNDS; round++) {
@@ -90,36 +60,27 @@ static billiard_status descend(bl_pilots *pilots, bl_rounded_transition *transit
             break;
         }
         if (accepted < 0.03) {
-            scale_matrix(0.15, &transition->tuning.spread);
+            scale_matrix(0.15, transition->own);
         } else {
             scale = fmin(scale * exp(2 * (accepted - WANTED_ACCEPTANCE)), 3);
-            BL_TRY(reshape(pilots, scale, &transition->tuning.spread, error));
+            BL_TRY(reshape(pilots, scale, transition->own, error));
         }
     }
     return BILLIARD_OK;
 }
 
-billiard_status bl_scatter_on_boundary(bl_pilots *pilots, const bl_flight_scales *scales,
-                                       billiard_error *error)
-{
-    bl_rounded_transition transition =
-        bl_guess_transition(pilots, &bl_specular_billiard, true, scales);
-    transition.tuning.limit *= pilots->chains.dimension;
-    return bl_pilots_try(pilots, &transition, 0, 3, error);
-}
-
 static billiard_status descend_afresh(bl_pilots *pilots, const bl_flight_scales *scales,
                                       bl_rounded_transition *transition, billiard_error *error)
 {
-    size_t dimension = pilots->chains.dimension;
+    size_t dimension = pilots->dimension;
     bl_pool *pool = &pilots->problem->pool;
-    bl_pool_release(pool, transition->tuning.spread.values);
-    transition->tuning.spread =
-        bl_matrix_scalar(pool, dimension, 1.5 * scales->width / sqrt((double)dimension));
+    bl_matrix *spread = transition->own;
+    bl_pool_release(pool, spread->values);
+    *spread = bl_matrix_scalar(pool, dimension, 1.5 * scales->width / sqrt((double)dimension));
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    BL_TRY(bl_scatter_on_boundary(pilots, scales, error));
+    BL_TRY(bl_scatter_on_boundary(pilots, error));
     return descend(pilots, transition, error);
 }
 
@@ -134,7 +95,7 @@ typedef struct finds {
 static void collect(const bl_pilots *pilots, finds *best)
 {
     /* To matter despite this gap, a mode would be e^10 times as wide in every direction. */
-    double gap = 20 + 10 * (double)pilots->chains.dimension;
+    double gap = 20 + 10 * (double)pilots->dimension;
     for (size_t c = 0; c < BL_PILOTS; c++) {
         double energy = pilots->energies[c];
         if (energy < best->energy - gap) {
@@ -169,7 +130,7 @@ static billiard_status regroup(bl_pilots *pilots, const finds *best,
 billiard_status bl_tune_local_moves(bl_pilots *pilots, const bl_flight_scales *scales,
                                     bl_rounded_transition *transition, billiard_error *error)
 {
-    finds best = {.places = bl_chains_new(&pilots->pool, BL_PILOTS, pilots->chains.dimension),
+    finds best = {.places = bl_chains_new(&pilots->pool, BL_PILOTS, pilots->chains.state_size),
                   .energy = INFINITY};
     if (pilots->pool.failed) {
         return BL_NO_MEMORY(error);
@@ -180,7 +141,7 @@ billiard_status bl_tune_local_moves(bl_pilots *pilots, const bl_flight_scales *s
         collect(pilots, &best);
     } while (!is_sure(&best) && ++descents < MOST_DESCENTS);
     BL_TRY(regroup(pilots, &best, transition, error));
-    const bl_matrix *spread = &transition->tuning.spread;
+    const bl_matrix *spread = transition->own;
     double size = bl_length(bl_stored(spread), spread->values);
     return size > SHORTEST_MOVE * scales->width ? BILLIARD_OK : bl_too_narrow(error);
 }

@@ -1,0 +1,201 @@
+/* The specular billiard in the field of a density's built-in factors. Such flights cross a broad
+ * target at once, where local moves would diffuse. */
+#include "walk/billiard_walk.h"
+#include "walk/rounded/boundary_step.h"
+#include "walk/specular.h"
+#include "walk/tuning/density_fit.h"
+#include "walk/tuning/shared_pilots.h"
+#include "walk/tuning/spread.h"
+
+#include <math.h>
+
+/* Collisions in a unit of time. With fewer, the boundary is in the density's tails, where flights
+ * do not pass from mode to mode. */
+#define LEAST_RATE 0.01
+
+/* Flights may cost this much more where only local moves are left to try. */
+#define LAST_PATIENCE 20
+
+#define MOST_TRIALS 20
+
+extern const bl_walk bl_field_flights;
+
+/* Kicks come at even intervals, from a random phase. They keep phase space's volume, so the
+ * collisions keep their measure, and the filter has only the error in the energy to mend. */
+static billiard_status fly_in_field(bl_rounded_batch *batch, const bl_active_chains *active,
+                                    const bl_tuning *tuning, billiard_error *error)
+{
+    bl_active_chains going = *active;
+    bl_active_launch(batch, active);
+    bl_batch_set_paces(batch);
+    bl_batch_count_kinetic(batch, 1);
+    for (size_t leg = 0; going.count > 0; leg++) {
+        for (size_t i = 0; i < going.count; i++) {
+            bl_chain_state *chain = going.chains[i];
+            double share = leg == 0 ? batch->uniform[chain - batch->chains][1] : 1;
+            chain->flight.left = share * tuning->leg * chain->pace;
+        }
+        BL_TRY(bl_active_fly(batch, &going, true, tuning->limit, error));
+        for (size_t i = going.count; i-- > 0;) {
+            bl_chain_state *chain = going.chains[i];
+            bool has_landed = chain->flight.clock_left <= 0;
+            chain->rejected = chain->rejected || (!has_landed && leg == tuning->kicks);
+            if (has_landed || chain->rejected) {
+                going.chains[i] = going.chains[--going.count];
+            }
+        }
+        bl_active_kick(batch, &going, tuning->leg);
+        bl_active_aim(batch, &going);
+    }
+    bl_batch_count_kinetic(batch, -1);
+    return BILLIARD_OK;
+}
+
+static billiard_status advance(void *data, bl_stream stream, size_t steps, billiard_error *error)
+{
+    bl_rounded_batch *batch = bl_batch_begin(data, stream);
+    for (size_t done = 0; done < steps; done++) {
+        bl_batch_next_step(batch);
+        BL_TRY(bl_boundary_move(batch, batch->tuning, BL_SPECULAR_JITTER, fly_in_field, error));
+    }
+    return BILLIARD_OK;
+}
+
+static billiard_status build_tables(bl_transition *transition, billiard_error *error)
+{
+    if (((bl_rounded_transition *)transition)->target->slope == NULL) {
+        return BL_FAIL(error, BILLIARD_ERROR_FORMAT,
+                       "the saved data is damaged: its walk is impossible");
+    }
+    return bl_build_gram(transition, error);
+}
+
+/* Fits the legs to the field, or leaves `leg` at 0 if that takes too many of them. */
+static billiard_status tune_legs(bl_pilots *pilots, bl_flight_scales scales, double most_legs,
+                                 bl_rounded_transition *transition, billiard_error *error)
+{
+    double leg = scales.width / 2;
+    for (int tries = 0, passes = 0; tries < MOST_TRIALS; tries++) {
+        *transition = bl_guess_flights(pilots, &bl_field_flights, false, &scales);
+        double collisions = transition->tuning.time / scales.mean_weight;
+        double legs = collisions / scales.rate / leg;
+        /* Where legs are far too long, speeds blow up, and the rate of collisions with them. */
+        if (!(legs < most_legs && collisions < 100 * most_legs)) {
+            break;
+        }
+        transition->tuning.leg = leg;
+        transition->tuning.kicks = (size_t)(20 + 8 * legs);
+        if (passes == 2) {
+            return BILLIARD_OK;
+        }
+        BL_TRY(bl_pilots_try(pilots, transition, 0, 6, error));
+        const bl_tally *tally = &pilots->tally;
+        double factor = bl_leg_shortening(pilots);
+        passes = factor == 1 ? passes + 1 : 0;
+        leg /= factor;
+        scales.width = bl_pilots_width(pilots);
+        scales.rate = fmax(1, tally->collisions) / tally->time;
+        scales.mean_weight =
+            tally->collisions > 0 ? tally->clock / tally->collisions : scales.mean_weight;
+    }
+    transition->tuning.leg = 0;
+    return BILLIARD_OK;
+}
+
+static billiard_status try_field(bl_pilots *pilots, const bl_flight_scales *scales, double patience,
+                                 bl_tuned *tuned, billiard_error *error)
+{
+    bl_rounded_transition guess;
+    double size = (double)pilots->dimension;
+    BL_TRY(tune_legs(pilots, *scales, patience * (20 + 6 * size), &guess, error));
+    if (guess.tuning.leg == 0) {
+        return BILLIARD_OK;
+    }
+    bool lengthens = guess.target->log_density == NULL;
+    BL_TRY(bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, lengthens),
+                   patience * (10 + size / 4) * bl_pilots_work(pilots), tuned, error));
+    if (!tuned->mixes) {
+        bl_withdraw(tuned);
+        return BILLIARD_OK;
+    }
+    tuned->decisive = true;
+    return bl_check_energies(pilots, error);
+}
+
+/* A rounded log-concave law falls at least exponentially, so far walls get no share of the area. */
+static double heaviest_near_wall(const bl_walls *walls)
+{
+    double heaviest = 0;
+    for (size_t i = 0; i < walls->normals.rows; i++) {
+        heaviest = fmax(heaviest, walls->weight[i] * exp(fmin(0, 15 - walls->upper[i])));
+    }
+    return heaviest;
+}
+
+/* Where the density's mass inside reaches the boundary, its own rounded body makes it a broad
+ * target. */
+static billiard_status try_in_own_rounding(bl_pilots *pilots, bl_tuned *tuned,
+                                           billiard_error *error)
+{
+    bl_flight_scales scales;
+    billiard_error cause;
+    billiard_status status = bl_disperse_by_density(pilots, false, &scales, &cause);
+    if (status != BILLIARD_OK) {
+        /* The layer inside can be too thin to resolve although the density along the boundary is
+         * not. */
+        return status == BILLIARD_ERROR_NUMERICAL ? BILLIARD_OK
+                                                  : BL_FAIL(error, status, "%s", cause.message);
+    }
+    bl_rounded_transition inside = bl_guess_flights(pilots, &bl_billiard_walk, false, &scales);
+    BL_TRY(bl_tune_acceptance(pilots, &inside, error));
+    BL_TRY(bl_pilots_try(pilots, &inside, 0, 32, error));
+    const bl_tally *tally = &pilots->tally;
+    scales.rate = tally->collisions / tally->time;
+    if (!(scales.rate > LEAST_RATE)) {
+        return BILLIARD_OK;
+    }
+    const bl_walk_tables *tables = &pilots->problem->tables;
+    scales.mean_weight =
+        tables->curved != NULL ? tables->heaviest : tally->clock / tally->collisions;
+    scales.heaviest = tables->curved != NULL ? 0 : heaviest_near_wall(&tables->walls);
+    /* A step of no time gives the energies, for some pilots land far out in the tails. */
+    bl_rounded_transition rest = bl_pilots_transition(pilots, &bl_specular_billiard, false);
+    BL_TRY(bl_pilots_land(pilots, error));
+    BL_TRY(bl_pilots_try(pilots, &rest, 0, 1, error));
+    BL_TRY(bl_gather_strays(pilots, 10 + (double)tables->dimension / 4, error));
+    return try_field(pilots, &scales, LAST_PATIENCE, tuned, error);
+}
+
+static bool applies(const bl_request *request)
+{
+    return bl_has_factors(request->options->density) && request->body->info.dimension > 1;
+}
+
+static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
+{
+    const billiard_options *options = warmup->request.options;
+    bl_pilots *pilots;
+    BL_TRY(bl_pilots_on_boundary(warmup, rival, &pilots, error));
+    if (pilots == NULL) {
+        return BILLIARD_OK;
+    }
+    BL_TRY(try_field(pilots, &pilots->scales, 1, tuned, error));
+    /* A callback need not be defined inside, and may have modes of its own. */
+    if (tuned->mixes || bl_has_callback(options->density) || options->no_rounding) {
+        return BILLIARD_OK;
+    }
+    billiard_status status = bl_pilots_new(&pilots, warmup, error);
+    status = status == BILLIARD_OK ? try_in_own_rounding(pilots, tuned, error) : status;
+    bl_pilots_free(pilots);
+    return status;
+}
+
+const bl_walk bl_field_flights = {.name = "field-flights",
+                                  .number = BILLIARD_SPECULAR_BILLIARD,
+                                  .is_variant = true,
+                                  .on_boundary = true,
+                                  .applies = applies,
+                                  .tune = tune,
+                                  .build_tables = build_tables,
+                                  .advance = advance,
+                                  BL_ROUNDED_WALK};
