@@ -1,5 +1,6 @@
 #include "bodies.h"
 
+#include "models.h"
 #include "numbers.h"
 #include <billiard/polytope.h>
 #include <billiard/shapes.h>
@@ -144,6 +145,9 @@ static outcome read_parameters(const char *word, const built_in *kind, parameter
 outcome open_body(const char *word, billiard_body **body)
 {
     billiard_error error;
+    if (is_model_file(word)) {
+        return read_model(word, body);
+    }
     if (access(word, F_OK) == 0) {
         return judge(billiard_body_read(body, word, &error), word, &error);
     }

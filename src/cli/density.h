@@ -6,7 +6,7 @@
 
 /* Fills `density`, whose arrays lie in `*storage`; that is NULL if the target is uniform. Free it
  * whatever the outcome. */
-outcome read_density(const request *asked, size_t variables, billiard_density *density,
+outcome read_density(const request *asked, const billiard_body *body, billiard_density *density,
                      double **storage);
 
 #endif

@@ -1,3 +1,6 @@
+subdir('inputs')
+subdir('models')
+
 decimal_source = files('decimal.c')
 command = executable(
   'billiard',
@@ -8,7 +11,7 @@ command = executable(
     'progress.c', 'request.c', 'sample.c', 'table.c',
   ),
   c_args: [strict, '-D_GNU_SOURCE'],
-  dependencies: [billiard_dep, threads],
+  dependencies: [billiard_dep, threads, models_dep],
   install: true,
 )
 command_folder = meson.current_build_dir()

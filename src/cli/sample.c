@@ -137,7 +137,7 @@ outcome run_sample(const request *asked, const billiard_body *body)
     work.body = body;
     work.options = asked->options;
     double *storage;
-    outcome result = read_density(asked, billiard_body_variables(body), &work.density, &storage);
+    outcome result = read_density(asked, body, &work.density, &storage);
     if (result == DONE) {
         work.options.density = storage != NULL ? &work.density : NULL;
         result = sample_to_output(&work);

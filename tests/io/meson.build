@@ -15,3 +15,17 @@ foreach name : ['parsers', 'read', 'command', 'sample', 'measure_command']
     timeout: 600,
   )
 endforeach
+
+test(
+  'tables',
+  executable('test_tables', 'test_tables.c', '../../src/cli/spelling.c', link_with: scratch,
+             dependencies: [test_dep, inputs_dep]),
+)
+test(
+  'models',
+  executable('test_models', 'test_models.c', link_with: scratch, c_args: model_arguments,
+             dependencies: test_dep),
+  env: {'COMMAND_FOLDER': command_folder, 'SAMPLES': meson.current_source_dir() / 'files'},
+  depends: command,
+  timeout: 600,
+)
