@@ -1,7 +1,11 @@
 #include "bodies.h"
 
+#include "allocate.h"
+#include "changes.h"
 #include "models.h"
 #include "numbers.h"
+#include "progress.h"
+#include "spelling.h"
 #include <billiard/polytope.h>
 #include <billiard/shapes.h>
 #include <math.h>
@@ -11,7 +15,7 @@
 
 typedef struct {
     size_t size; /* N, or how many lengths there are. */
-    double numbers[BILLIARD_MAX_DIMENSION];
+    double *numbers;
 } parameters;
 
 typedef billiard_status builder(billiard_body **body, const parameters *given,
@@ -19,7 +23,7 @@ typedef billiard_status builder(billiard_body **body, const parameters *given,
 
 static billiard_status box(billiard_body **body, const parameters *given, billiard_error *error)
 {
-    double lower[BILLIARD_MAX_DIMENSION], upper[BILLIARD_MAX_DIMENSION];
+    double *lower = NEW(double, given->size), *upper = NEW(double, given->size);
     for (size_t j = 0; j < given->size; j++) {
         upper[j] = given->numbers[j] / 2;
         lower[j] = -upper[j];
@@ -29,7 +33,7 @@ static billiard_status box(billiard_body **body, const parameters *given, billia
 
 static billiard_status cube(billiard_body **body, const parameters *given, billiard_error *error)
 {
-    parameters sides = {.size = given->size};
+    parameters sides = {given->size, NEW(double, given->size)};
     for (size_t j = 0; j < sides.size; j++) {
         sides.numbers[j] = 2;
     }
@@ -55,6 +59,11 @@ static billiard_status ball(billiard_body **body, const parameters *given, billi
 static billiard_status ellipsoid(billiard_body **body, const parameters *given,
                                  billiard_error *error)
 {
+    if (given->size > BILLIARD_MAX_ENTRIES / given->size) {
+        *error =
+            (billiard_error){.status = BILLIARD_ERROR_LIMIT, .message = "past the limit of axes"};
+        return error->status;
+    }
     double *axes = calloc(given->size * given->size, sizeof *axes);
     if (axes == NULL) {
         *error = (billiard_error){.status = BILLIARD_ERROR_MEMORY, .message = "out of memory"};
@@ -84,6 +93,16 @@ static billiard_status capsule(billiard_body **body, const parameters *given, bi
     return billiard_body_capsule(body, given->size, 1, given->numbers[1], error);
 }
 
+static billiard_status cone(billiard_body **body, const parameters *given, billiard_error *error)
+{
+    return billiard_body_cone(body, given->size, 1, 0, given->numbers[1], error);
+}
+
+static billiard_status frustum(billiard_body **body, const parameters *given, billiard_error *error)
+{
+    return billiard_body_cone(body, given->size, 1, given->numbers[2], given->numbers[1], error);
+}
+
 static billiard_status correlations(billiard_body **body, const parameters *given,
                                     billiard_error *error)
 {
@@ -107,12 +126,16 @@ static const built_in built_ins[] = {
     {"lp-ball:N,P", 2, lp_ball, "the unit ball of the l_P norm, for P from 1 to inf"},
     {"cylinder:N,LENGTH", 2, cylinder, "the cylinder of radius 1 along x1"},
     {"capsule:N,LENGTH", 2, capsule, "that cylinder with half balls on its ends"},
+    {"cone:N,LENGTH", 2, cone, "the cone along x1 on a base of radius 1"},
+    {"frustum:N,LENGTH,RADIUS", 3, frustum, "that cone with a top of this radius"},
     {"correlations:N", 1, correlations, "the N by N correlation matrices"},
 };
 enum { BUILT_INS = sizeof built_ins / sizeof *built_ins };
 
-void list_built_ins(void)
+void print_bodies(void)
 {
+    puts("\nBODY is a file, gzipped or not: a polytope (.ine, .ext, .mps, .lp), a metabolic\n"
+         "model (.xml, .sbml, .json) or a mesh (.stl, .obj, .off). Or it is one of these:");
     for (size_t i = 0; i < BUILT_INS; i++) {
         printf("  %-28s%s\n", built_ins[i].pattern, built_ins[i].meaning);
     }
@@ -121,14 +144,14 @@ void list_built_ins(void)
 static outcome read_parameters(const char *word, const built_in *kind, parameters *given)
 {
     const char *colon = strchr(word, ':');
-    size_t count =
-        colon == NULL ? 0 : parse_list(word, colon + 1, given->numbers, BILLIARD_MAX_DIMENSION);
+    given->numbers = NEW(double, strlen(word));
+    size_t count = colon == NULL ? 0 : parse_list(word, colon + 1, given->numbers, strlen(word));
     if (count == 0 || (kind->numbers > 0 && count != kind->numbers)) {
         return FAIL(FAILED, "%s: write it as %s", word, kind->pattern);
     }
     double size = kind->numbers > 0 ? given->numbers[0] : (double)count;
-    if (size > BILLIARD_MAX_DIMENSION) {
-        return FAIL(FAILED, "%s: past the limit of %d dimensions", word, BILLIARD_MAX_DIMENSION);
+    if (size > BILLIARD_MAX_VARIABLES) {
+        return FAIL(FAILED, "%s: past the limit of %d variables", word, BILLIARD_MAX_VARIABLES);
     }
     if (size < 1 || size != floor(size)) {
         return FAIL(FAILED, "%s: N must be a positive whole number", word);
@@ -142,7 +165,20 @@ static outcome read_parameters(const char *word, const built_in *kind, parameter
     return DONE;
 }
 
-outcome open_body(const char *word, billiard_body **body)
+static outcome refuse_built_in(const char *word, size_t length)
+{
+    const char *names[BUILT_INS];
+    for (size_t i = 0; i < BUILT_INS; i++) {
+        const char *pattern = built_ins[i].pattern;
+        names[i] = new_text("%.*s", (int)strcspn(pattern, ":"), pattern);
+    }
+    char nearest[SUGGESTION_ROOM];
+    suggest_names(new_text("%.*s", (int)length, word), names, BUILT_INS, nearest);
+    return FAIL(FAILED, "%s: no such file or built-in body%s", word,
+                nearest[0] != '\0' ? nearest : "; 'billiard --help' lists them");
+}
+
+static outcome open_body(const char *word, billiard_body **body)
 {
     billiard_error error;
     if (is_model_file(word)) {
@@ -160,9 +196,26 @@ outcome open_body(const char *word, billiard_body **body)
             return judge(kind->build(body, &given, &error), word, &error);
         }
     }
-    if (word[length] == ':') {
-        return FAIL(FAILED, "%s: no such file or built-in body; 'billiard --help' lists them",
-                    word);
+    if (word[length] == ':' || strpbrk(word, "./") == NULL) {
+        return refuse_built_in(word, length);
     }
+    /* It was meant as a file, and the reader can say best why it is not there. */
     return judge(billiard_body_read(body, word, &error), word, &error);
+}
+
+outcome load_body(const request *asked, billiard_body **body)
+{
+    *body = NULL;
+    show_progress("preparing", -1);
+    TRY(open_body(asked->body, body));
+    return change_body(asked, body);
+}
+
+outcome with_body(const request *asked, outcome (*use)(const request *, const billiard_body *))
+{
+    billiard_body *body;
+    outcome result = load_body(asked, &body);
+    result = result == DONE ? use(asked, body) : result;
+    billiard_body_free(body);
+    return result;
 }

@@ -2,11 +2,15 @@
 #ifndef CLI_BODIES_H
 #define CLI_BODIES_H
 
-#include "print.h"
+#include "request.h"
 
-outcome open_body(const char *word, billiard_body **body);
+/* Makes the body, with the changes that the options ask for. Free it whatever the outcome. */
+outcome load_body(const request *asked, billiard_body **body);
 
-/* Prints a line of help for each built-in. */
-void list_built_ins(void);
+/* Loads the body, uses it and frees it. */
+outcome with_body(const request *asked, outcome (*use)(const request *, const billiard_body *));
+
+/* Prints the part of the help on bodies. */
+void print_bodies(void);
 
 #endif

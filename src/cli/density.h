@@ -4,9 +4,8 @@
 
 #include "request.h"
 
-/* Fills `density`, whose arrays lie in `*storage`; that is NULL if the target is uniform. Free it
- * whatever the outcome. */
-outcome read_density(const request *asked, const billiard_body *body, billiard_density *density,
-                     double **storage);
+/* Sets `*density`, or leaves it NULL if the target is uniform. */
+outcome read_density(const request *asked, const billiard_body *body,
+                     const billiard_density **density);
 
 #endif

@@ -1,5 +1,6 @@
 /* billiard info: what the preparation of a body found. */
-#include "request.h"
+#include "bodies.h"
+#include "progress.h"
 #include <math.h>
 
 enum { LISTS = 3 };
@@ -53,7 +54,12 @@ static void print_json(const billiard_body *body, const billiard_info *info, con
     for (size_t i = 0; i < LISTS; i++) {
         print_json_facets(body, &lists[i]);
     }
-    puts("\n}");
+    fputs(",\n  \"notes\": [", stdout);
+    for (size_t i = 0; billiard_body_note(body, i) != NULL; i++) {
+        fputs(i > 0 ? ",\n    " : "\n    ", stdout);
+        print_json_string(billiard_body_note(body, i));
+    }
+    puts("]\n}");
 }
 
 static void print_text_variables(const billiard_body *body, const billiard_info *info)
@@ -89,6 +95,11 @@ static void print_text(const billiard_body *body, const billiard_info *info, con
     if (info->aspect_ratio > 0) {
         printf("aspect ratio       %.3g\n", info->aspect_ratio);
     }
+    for (size_t i = 0; billiard_body_note(body, i) != NULL; i++) {
+        fputs("note               ", stdout);
+        print_plain(stdout, billiard_body_note(body, i));
+        putchar('\n');
+    }
     print_text_variables(body, info);
     for (size_t i = 0; i < LISTS; i++) {
         if (lists[i].facets.count > 0) {
@@ -101,7 +112,7 @@ static void print_text(const billiard_body *body, const billiard_info *info, con
     }
 }
 
-outcome run_info(const request *asked, const billiard_body *body)
+static outcome describe(const request *asked, const billiard_body *body)
 {
     billiard_info info;
     billiard_error error;
@@ -114,8 +125,11 @@ outcome run_info(const request *asked, const billiard_body *body)
         const facet_list lists[LISTS] = {{"implied", "implied equations", info.implied},
                                          {"redundant", "redundant rows", info.redundant},
                                          {"conflict", "conflicting rows", info.conflict}};
-        (asked->json ? print_json : print_text)(body, &info, state, lists);
+        hide_progress();
+        (is_given(asked, JSON) ? print_json : print_text)(body, &info, state, lists);
         fflush(stdout);
     }
     return judge(status, asked->body, &error);
 }
+
+outcome run_info(const request *asked) { return with_body(asked, describe); }

@@ -1,10 +1,10 @@
 /* billiard measure: volume, surface area and the facets' shares of it. */
+#include "allocate.h"
+#include "bodies.h"
 #include "progress.h"
-#include "request.h"
 #include <billiard/measure.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #define DEFAULT_ERROR 0.05
 
@@ -75,33 +75,37 @@ static void print_text(const billiard_body *body, const findings *found)
     }
 }
 
-outcome run_measure(const request *asked, const billiard_body *body)
+static int report(void *data, billiard_stage stage, double fraction)
+{
+    (void)data;
+    show_progress("measuring", stage == BILLIARD_DRAWING ? fraction : -1);
+    return 0;
+}
+
+static outcome measure(const request *asked, const billiard_body *body)
 {
     billiard_info info;
     billiard_error error;
     TRY(judge(billiard_body_info(body, &info, &error), asked->body, &error));
     findings found = {0};
-    if (asked->facets) {
+    if (is_given(asked, FACET_SHARES)) {
         found.share_count = info.dimension > 0 ? info.facet_numbers : 0;
-        found.shares = calloc(found.share_count + 1, sizeof *found.shares);
-        if (found.shares == NULL) {
-            return NO_MEMORY();
-        }
+        found.shares = NEW(billiard_estimate, found.share_count);
     }
     double target = asked->standard_error > 0 ? asked->standard_error : DEFAULT_ERROR;
     billiard_options options = asked->options;
-    progress_bar bar;
-    start_progress(&bar, "measuring", &options);
+    options.progress = report;
     billiard_status status = billiard_measure(body, target, &options, &found.size, &error);
     if (status == BILLIARD_OK && found.share_count > 0) {
         options.seed = found.size.log_volume.seed;
         options.zero_is_a_seed = true;
         status = billiard_facet_shares(body, target / 10, &options, found.shares, &error);
     }
-    clear_progress(&bar);
+    hide_progress();
     if (status == BILLIARD_OK) {
-        (asked->json ? print_json : print_text)(body, &found);
+        (is_given(asked, JSON) ? print_json : print_text)(body, &found);
     }
-    free(found.shares);
     return judge(status, asked->body, &error);
 }
+
+outcome run_measure(const request *asked) { return with_body(asked, measure); }

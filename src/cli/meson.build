@@ -1,17 +1,32 @@
 subdir('inputs')
 subdir('models')
+subdir('outputs')
 
 decimal_source = files('decimal.c')
 command = executable(
   'billiard',
   decimal_source,
-  'spelling.c',
   files(
-    'bodies.c', 'density.c', 'info.c', 'main.c', 'measure.c', 'numbers.c', 'output.c', 'print.c',
-    'progress.c', 'request.c', 'sample.c', 'table.c',
+    'allocate.c',
+    'bodies.c',
+    'changes.c',
+    'density.c',
+    'info.c',
+    'main.c',
+    'measure.c',
+    'names.c',
+    'numbers.c',
+    'options.c',
+    'print.c',
+    'progress.c',
+    'request.c',
+    'sample.c',
+    'signals.c',
+    'spelling.c',
+    'verdict.c',
   ),
   c_args: [strict, '-D_GNU_SOURCE'],
-  dependencies: [billiard_dep, threads, models_dep],
+  dependencies: [billiard_dep, threads, models_dep, outputs_dep],
   install: true,
 )
 command_folder = meson.current_build_dir()

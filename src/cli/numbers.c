@@ -36,6 +36,24 @@ bool parse_count(const char *subject, const char *text, uint64_t least, uint64_t
     return true;
 }
 
+bool parse_number(const char *subject, const char *text, double *value)
+{
+    *value = whole_text_value(text);
+    if (isnan(*value)) {
+        return FAIL(false, "%s: expected a number, found '%s'", subject, text);
+    }
+    return true;
+}
+
+bool parse_fraction(const char *subject, const char *text, double *value)
+{
+    *value = whole_text_value(text);
+    if (!(*value >= 0 && *value <= 1)) {
+        return FAIL(false, "%s: expected a number from 0 to 1, found '%s'", subject, text);
+    }
+    return true;
+}
+
 bool parse_positive(const char *subject, const char *text, double *value)
 {
     *value = whole_text_value(text);

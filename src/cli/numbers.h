@@ -10,6 +10,12 @@
 bool parse_count(const char *subject, const char *text, uint64_t least, uint64_t most,
                  uint64_t *count);
 
+/* Reads any number, which may be infinite. */
+bool parse_number(const char *subject, const char *text, double *value);
+
+/* Reads a number from 0 to 1. */
+bool parse_fraction(const char *subject, const char *text, double *value);
+
 /* Reads a finite number above 0. */
 bool parse_positive(const char *subject, const char *text, double *value);
 

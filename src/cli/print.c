@@ -1,6 +1,7 @@
 #include "print.h"
 
 #include "decimal.h"
+#include "progress.h"
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -24,17 +25,38 @@ static size_t character_length(const char *text)
     return overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
 }
 
+/* Prints the character that `text` starts with, or '?' for a control character or a stray byte, and
+ * returns what follows. */
+static const char *print_character(FILE *stream, const char *text)
+{
+    size_t length = character_length(text);
+    unsigned char first = (unsigned char)text[0];
+    bool control = first < ' ' || first == 0x7F || (first == 0xC2 && (unsigned char)text[1] < 0xA0);
+    if (control || length == 0) {
+        fputc('?', stream);
+    } else {
+        fwrite(text, 1, length, stream);
+    }
+    return text + (length > 0 ? length : 1);
+}
+
 void print_plain(FILE *stream, const char *text)
 {
-    for (size_t length; *text != '\0'; text += length > 0 ? length : 1) {
-        length = character_length(text);
-        unsigned char first = (unsigned char)text[0];
-        bool control =
-            first < ' ' || first == 0x7F || (first == 0xC2 && (unsigned char)text[1] < 0xA0);
-        if (control || length == 0) {
+    while (*text != '\0') {
+        text = print_character(stream, text);
+    }
+}
+
+void print_xml_text(FILE *stream, const char *text)
+{
+    while (*text != '\0') {
+        if (strchr("<>&", *text) != NULL) {
+            fprintf(stream, "&#%d;", *text++);
+        } else if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0) {
             fputc('?', stream);
+            text += 3;
         } else {
-            fwrite(text, 1, length, stream);
+            text = print_character(stream, text);
         }
     }
 }
@@ -46,6 +68,7 @@ void complain(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    hide_progress();
     fputs("billiard: ", stderr);
     print_plain(stderr, message);
     fputc('\n', stderr);
@@ -60,12 +83,11 @@ outcome judge(billiard_status status, const char *subject, const billiard_error 
     return status == BILLIARD_NOT_CONVERGED ? UNMIXED : FAILED;
 }
 
-void print_csv_field(FILE *stream, const char *prefix, const char *text)
+void print_csv_field(FILE *stream, const char *text)
 {
-    bool formula = prefix[0] == '\0' && strspn(text, "=+-@\t\r") > 0;
-    /* Some readers split at semicolons or blanks, or start a comment at '#'. */
-    const char *quote = formula || strpbrk(text, "\",;# \t\r\n") != NULL ? "\"" : "";
-    fprintf(stream, "%s%s", quote, formula ? "'" : prefix);
+    /* Some readers split at semicolons or blanks, start a comment at '#', or quote with '. */
+    const char *quote = text[0] == '\'' || strpbrk(text, "\",;# \t\r\n") != NULL ? "\"" : "";
+    fputs(quote, stream);
     for (; *text != '\0'; text++) {
         if (*text == '"') {
             fputc('"', stream);
@@ -100,7 +122,7 @@ void print_number(double value)
 
 void print_facet(const billiard_body *body, size_t facet, bool json)
 {
-    char name[1024] = "";
+    char name[FACET_NAME_ROOM] = "";
     (void)billiard_body_facet_name(body, facet, name, sizeof name, NULL);
     if (json) {
         printf("\"facet\": %zu, \"name\": ", facet + 1);

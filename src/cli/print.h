@@ -27,14 +27,19 @@ outcome judge(billiard_status status, const char *subject, const billiard_error 
 /* With '?' for whatever could steer a terminal. */
 void print_plain(FILE *stream, const char *text);
 
-/* `prefix` and `text` as one field that no spreadsheet takes for a formula. */
-void print_csv_field(FILE *stream, const char *prefix, const char *text);
+/* As one field, quoted where any reader needs that. */
+void print_csv_field(FILE *stream, const char *text);
+
+/* With entities for markup, and '?' for whatever XML forbids. */
+void print_xml_text(FILE *stream, const char *text);
 
 /* With U+FFFD for each byte that is not UTF-8. */
 void print_json_string(const char *text);
 
 /* So that it reads back exactly; "null" unless it is finite. */
 void print_number(double value);
+
+enum { FACET_NAME_ROOM = 1024 };
 
 /* Prints `"facet": 3, "name": "row 3"` or `3  row 3`. */
 void print_facet(const billiard_body *body, size_t facet, bool json);

@@ -1,94 +1,84 @@
 #include "progress.h"
 
+#include <errno.h>
 #include <math.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
-/* Atomic, since the handler can run on any thread. */
-static atomic_int caught_signal;
-static _Atomic double caught_at;
-static const char *_Atomic file_to_remove;
+enum { BAR_WIDTH = 30, MICROSECONDS_APART = 200000 };
 
-static double now(void)
+static const char *_Atomic current_activity;
+static atomic_int percent;
+static atomic_bool shown;
+static _Atomic double started;
+
+double clock_seconds(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-bool interrupted(void) { return caught_signal != 0; }
-
-void pass_on_interrupt(void)
+/* A signal handler may not call printf(). */
+static char *put_number(char *end, int number)
 {
-    if (interrupted()) {
-        signal(caught_signal, SIG_DFL);
-        raise(caught_signal);
-    }
+    end = number >= 10 ? put_number(end, number / 10) : end;
+    *end = (char)('0' + number % 10);
+    return end + 1;
 }
 
-/* timeout(1) sends its signal twice in a row, which must count as once. */
-static void on_signal(int number)
+static void draw_line(int number)
 {
-    if (!interrupted()) {
-        caught_at = now();
-        caught_signal = number;
-    } else if (now() - caught_at >= 1) {
-        unlink(file_to_remove);
-        pass_on_interrupt();
+    (void)number;
+    const char *activity = current_activity;
+    int done = percent, cause = errno;
+    if (activity == NULL) {
+        return;
     }
-}
-
-void catch_interrupts(const char *scratch_file)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    file_to_remove = scratch_file;
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction before, action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            sigaction(numbers[i], &action, NULL);
+    char line[128];
+    char *end = stpcpy(stpcpy(line, "\r"), activity);
+    if (done >= 0) {
+        end = stpcpy(end, " [");
+        for (int i = 0; i < BAR_WIDTH; i++) {
+            *end++ = i < done * BAR_WIDTH / 100 ? '#' : ' ';
         }
+        end = stpcpy(put_number(stpcpy(end, "] "), done), "%");
+    }
+    end = stpcpy(put_number(stpcpy(end, " "), (int)(clock_seconds() - started)), " s\033[K");
+    shown = true;
+    (void)!write(STDERR_FILENO, line, (size_t)(end - line));
+    errno = cause;
+}
+
+static void start_timer(void)
+{
+    struct timeval apart = {.tv_usec = MICROSECONDS_APART};
+    struct sigaction action = {.sa_handler = draw_line, .sa_flags = SA_RESTART};
+    if (isatty(STDERR_FILENO) && sigaction(SIGALRM, &action, NULL) == 0) {
+        setitimer(ITIMER_REAL, &(struct itimerval){apart, apart}, NULL);
     }
 }
 
-static int report(void *data, billiard_stage stage, double fraction)
+void show_progress(const char *activity, double fraction)
 {
-    static const char full[] = "##############################";
-    const int width = sizeof full - 1;
-    progress_bar *bar = data;
-    double time = bar->wanted ? now() : 0;
-    if (time - bar->drawn >= 0.2) {
-        bar->drawn = time;
-        bar->shown = true;
-        fraction = fmin(fmax(fraction, 0), 1);
-        if (stage == BILLIARD_WARMING_UP) {
-            fputs("\rwarming up", stderr);
-        } else {
-            fprintf(stderr, "\r%s [%-*.*s] %3d%%", bar->activity, width, (int)(fraction * width),
-                    full, (int)(100 * fraction));
-        }
-        fprintf(stderr, " %.0f s\033[K", time - bar->started);
-        fflush(stderr);
+    if (started == 0) {
+        started = clock_seconds();
+        start_timer();
     }
-    return interrupted();
+    percent = fraction >= 0 ? (int)(100 * fmin(fraction, 1)) : -1;
+    current_activity = activity;
 }
 
-void start_progress(progress_bar *bar, const char *activity, billiard_options *options)
+void hide_progress(void)
 {
-    double time = now();
-    *bar = (progress_bar){
-        .activity = activity, .wanted = isatty(STDERR_FILENO), .started = time, .drawn = time};
-    options->progress = report;
-    options->progress_data = bar;
-}
-
-void clear_progress(progress_bar *bar)
-{
-    if (bar->shown) {
-        fputs("\r\033[K", stderr);
-        fflush(stderr);
-        bar->shown = false;
+    static const char erase[] = "\r\033[K";
+    current_activity = NULL;
+    if (atomic_exchange(&shown, false)) {
+        (void)!write(STDERR_FILENO, erase, sizeof erase - 1);
     }
 }

@@ -1,27 +1,15 @@
-/* The progress bar, and signals that ask a run to stop. */
+/* The progress line, which shows if standard error is a terminal. A timer draws it, so it also runs
+ * during work that makes no reports, such as reading a model. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include <billiard/sampler.h>
+/* `activity` is a static string. A `fraction` below 0 is not known, and gets no bar. */
+void show_progress(const char *activity, double fraction);
 
-typedef struct {
-    const char *activity; /* What BILLIARD_DRAWING is called. */
-    bool wanted, shown;
-    double started, drawn; /* In seconds. */
-} progress_bar;
+/* Clears the line, until the next show_progress(). A signal handler may call it. */
+void hide_progress(void);
 
-/* Makes `options` report to a bar, which shows only if standard error is a terminal. */
-void start_progress(progress_bar *bar, const char *activity, billiard_options *options);
-
-void clear_progress(progress_bar *bar);
-
-/* From now on SIGINT, SIGTERM and SIGHUP cancel at the next report. Another one a second or more
- * later removes `scratch_file`, unless that is empty, and ends the process at once. */
-void catch_interrupts(const char *scratch_file);
-
-bool interrupted(void);
-
-/* Dies of the signal that was caught, if any, so that a calling shell stops too. */
-void pass_on_interrupt(void);
+/* On a clock that never goes back. */
+double clock_seconds(void);
 
 #endif

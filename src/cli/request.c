@@ -1,54 +1,14 @@
 #include "request.h"
 
+#include "allocate.h"
 #include "numbers.h"
+#include "spelling.h"
 #include <getopt.h>
 #include <sched.h>
 #include <string.h>
 
-enum {
-    BOUNDARY = 256,
-    ESS,
-    WALK,
-    SEED,
-    CHAINS,
-    THREADS,
-    THIN,
-    NO_ROUNDING,
-    FACETS,
-    NORMALS,
-    RATES,
-    MEAN,
-    DEVIATIONS,
-    COVARIANCE,
-    JSON,
-    STANDARD_ERROR
-};
-
-static const struct {
-    const char *name;
-    int key, argument, commands;
-} known[] = {
-    {"help", 'h', no_argument, SAMPLE | INFO | MEASURE},
-    {"draws", 'n', required_argument, SAMPLE},
-    {"output", 'o', required_argument, SAMPLE},
-    {"boundary", BOUNDARY, no_argument, SAMPLE},
-    {"ess", ESS, required_argument, SAMPLE},
-    {"walk", WALK, required_argument, SAMPLE},
-    {"seed", SEED, required_argument, SAMPLE | MEASURE},
-    {"chains", CHAINS, required_argument, SAMPLE},
-    {"threads", THREADS, required_argument, SAMPLE | MEASURE},
-    {"thin", THIN, required_argument, SAMPLE},
-    {"no-rounding", NO_ROUNDING, no_argument, SAMPLE},
-    {"facets", FACETS, no_argument, SAMPLE | MEASURE},
-    {"normals", NORMALS, no_argument, SAMPLE},
-    {"exponential", RATES, required_argument, SAMPLE},
-    {"gaussian-mean", MEAN, required_argument, SAMPLE},
-    {"gaussian-sd", DEVIATIONS, required_argument, SAMPLE},
-    {"gaussian-covariance", COVARIANCE, required_argument, SAMPLE},
-    {"json", JSON, no_argument, INFO | MEASURE},
-    {"error", STANDARD_ERROR, required_argument, MEASURE},
-};
-enum { KNOWN = sizeof known / sizeof *known };
+/* getopt's number for an option is its key plus this, which no letter reaches. */
+enum { FIRST_KEY = 256, MOST_WALKS = 64 };
 
 static size_t available_cores(void)
 {
@@ -66,73 +26,144 @@ static bool parse_size(const char *subject, const char *text, size_t most, size_
 
 static bool parse_walk(const char *text, billiard_walk *walk)
 {
-    char names[256] = "";
-    for (*walk = BILLIARD_STOCHASTIC_BILLIARD; *walk <= BILLIARD_BILLIARD_WALK; ++*walk) {
-        if (strcmp(text, billiard_walk_name(*walk)) == 0) {
+    const char *names[MOST_WALKS] = {0};
+    for (*walk = 1; *walk < (billiard_walk)MOST_WALKS; ++*walk) {
+        names[*walk] = billiard_walk_name(*walk);
+        if (names[*walk] != NULL && strcmp(text, names[*walk]) == 0) {
             return true;
         }
-        size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s, ", billiard_walk_name(*walk));
     }
-    return FAIL(false, "--walk: expected one of %sfound '%s'", names, text);
+    char nearest[SUGGESTION_ROOM];
+    suggest_names(text, names, MOST_WALKS, nearest);
+    return FAIL(false, "--walk: there is no walk '%s'%s", text,
+                nearest[0] != '\0' ? nearest : "; 'billiard --help' lists them");
 }
 
-static bool take_option(int key, const char *text, request *asked)
+/* Reads the values that do not depend on the body. */
+static bool parse_value(option_key key, const char *text, request *asked)
 {
     billiard_options *options = &asked->options;
-    asked->help |= key == 'h';
-    asked->json |= key == JSON;
-    asked->boundary |= key == BOUNDARY;
-    asked->facets |= key == FACETS;
-    asked->normals |= key == NORMALS;
-    options->no_rounding |= key == NO_ROUNDING;
-    options->zero_is_a_seed |= key == SEED;
-    asked->output = key == 'o' ? text : asked->output;
-    asked->rates = key == RATES ? text : asked->rates;
-    asked->mean = key == MEAN ? text : asked->mean;
-    asked->deviations = key == DEVIATIONS ? text : asked->deviations;
-    asked->covariance_file = key == COVARIANCE ? text : asked->covariance_file;
+    const char *name = option_table[key].name;
     switch (key) {
-    case 'n':
-        return parse_count("-n", text, 1, INT64_MAX, &asked->count);
+    case DRAWS:
+        return parse_count("-n", text, 1, INT64_MAX, &asked->draws);
     case ESS:
-        return parse_positive("--ess", text, &asked->ess);
+        return parse_positive(name, text, &asked->ess);
     case STANDARD_ERROR:
-        return parse_positive("--error", text, &asked->standard_error);
+        return parse_positive(name, text, &asked->standard_error);
+    case FRACTION_OF_OPTIMUM:
+        return parse_fraction(name, text, &asked->fraction_of_optimum);
     case WALK:
         return parse_walk(text, &options->walk);
     case SEED:
-        return parse_count("--seed", text, 0, UINT64_MAX, &options->seed);
+        options->zero_is_a_seed = true;
+        return parse_count(name, text, 0, UINT64_MAX, &options->seed);
     case CHAINS:
-        return parse_size("--chains", text, BILLIARD_MAX_CHAINS, &options->chains);
+        return parse_size(name, text, BILLIARD_MAX_CHAINS, &options->chains);
     case THREADS:
-        return parse_size("--threads", text, BILLIARD_MAX_THREADS, &options->threads);
+        return parse_size(name, text, BILLIARD_MAX_THREADS, &options->threads);
     case THIN:
-        return parse_size("--thin", text, BILLIARD_MAX_THIN, &options->thin);
+        return parse_size(name, text, BILLIARD_MAX_THIN, &options->thin);
+    case NO_ROUNDING:
+        options->no_rounding = true;
+        return true;
     default:
         return true;
     }
 }
 
-static outcome check_sampling(const request *asked)
+static outcome check_combinations(const request *asked)
 {
-    billiard_walk walk = asked->options.walk;
-    bool on_boundary = walk == BILLIARD_STOCHASTIC_BILLIARD || walk == BILLIARD_SPECULAR_BILLIARD;
-    if (walk != BILLIARD_DEFAULT_WALK && on_boundary != asked->boundary) {
-        return FAIL(MISUSED, "--walk %s %s --boundary", billiard_walk_name(walk),
-                    on_boundary ? "needs" : "samples inside, so it cannot go with");
+    static const option_key rivals[][2] = {
+        {DRAWS, ESS},
+        {OUTPUT, NO_OUTPUT},
+        {GAUSSIAN_SD, GAUSSIAN_COVARIANCE},
+        {GAUSSIAN_SD, GAUSSIAN_PRECISION},
+        {GAUSSIAN_COVARIANCE, GAUSSIAN_PRECISION},
+    };
+    static const option_key on_boundary[] = {FACETS, NORMALS};
+    for (size_t i = 0; i < sizeof rivals / sizeof *rivals; i++) {
+        if (is_given(asked, rivals[i][0]) && is_given(asked, rivals[i][1])) {
+            return FAIL(MISUSED, "give %s or %s, not both", option_table[rivals[i][0]].name,
+                        option_table[rivals[i][1]].name);
+        }
     }
-    if (asked->count > 0 && asked->ess > 0) {
-        return FAIL(MISUSED, "give -n or --ess, not both");
+    for (size_t i = 0; i < sizeof on_boundary / sizeof *on_boundary; i++) {
+        if (is_given(asked, on_boundary[i]) && !is_given(asked, BOUNDARY)) {
+            return FAIL(MISUSED, "%s needs --boundary", option_table[on_boundary[i]].name);
+        }
     }
-    if ((asked->facets || asked->normals) && !asked->boundary) {
-        return FAIL(MISUSED, "%s needs --boundary", asked->facets ? "--facets" : "--normals");
+    if (is_given(asked, GAUSSIAN_MEAN) && !is_given(asked, GAUSSIAN_SD) &&
+        !is_given(asked, GAUSSIAN_COVARIANCE) && !is_given(asked, GAUSSIAN_PRECISION)) {
+        return FAIL(MISUSED, "--gaussian-mean needs --gaussian-sd, --gaussian-covariance or "
+                             "--gaussian-precision");
     }
-    if (asked->deviations != NULL && asked->covariance_file != NULL) {
-        return FAIL(MISUSED, "give --gaussian-sd or --gaussian-covariance, not both");
+    return DONE;
+}
+
+/* Finds the option of this command that getopt's number stands for, or OPTION_COUNT. */
+static option_key key_of(command_bit command, int number)
+{
+    option_key key = 0;
+    for (; key < OPTION_COUNT; key++) {
+        const option_description *option = &option_table[key];
+        if ((option->commands & (int)command) != 0 && number != 0 &&
+            (number == FIRST_KEY + (int)key || number == option->letter)) {
+            break;
+        }
     }
-    if (asked->mean != NULL && asked->deviations == NULL && asked->covariance_file == NULL) {
-        return FAIL(MISUSED, "--gaussian-mean needs --gaussian-sd or --gaussian-covariance");
+    return key;
+}
+
+/* `word` is the last that getopt has read. */
+static outcome refuse_option(command_bit command, const char *command_name, const char *word)
+{
+    option_key known = key_of(command, optopt);
+    if (known < OPTION_COUNT) {
+        const option_description *option = &option_table[known];
+        return option->value != NULL
+                   ? FAIL(MISUSED, "%s needs its argument, %s", word, option->value)
+                   : FAIL(MISUSED, "%s takes no argument", option->name);
+    }
+    const char *unknown =
+        optopt != 0 ? new_text("-%c", optopt) : new_text("%.*s", (int)strcspn(word, "="), word);
+    const char *names[OPTION_COUNT];
+    for (option_key key = 0; key < OPTION_COUNT; key++) {
+        names[key] =
+            (option_table[key].commands & (int)command) != 0 ? option_table[key].name : NULL;
+    }
+    char nearest[SUGGESTION_ROOM];
+    suggest_names(unknown, names, OPTION_COUNT, nearest);
+    return FAIL(MISUSED, "%s has no option '%s'%s", command_name, unknown,
+                nearest[0] != '\0' ? nearest : "; 'billiard --help' lists them");
+}
+
+static outcome read_options(command_bit command, int count, char **words, request *asked)
+{
+    struct option allowed[OPTION_COUNT + 1] = {0}, *next = allowed;
+    char letters[2 * OPTION_COUNT + 1] = "", *end = letters;
+    for (option_key key = 0; key < OPTION_COUNT; key++) {
+        const option_description *option = &option_table[key];
+        asked->uses[key].texts = NEW(const char *, option->repeats ? (size_t)count : 1);
+        if ((option->commands & (int)command) != 0) {
+            *next++ = (struct option){option->name + 2, option->value != NULL, NULL,
+                                      FIRST_KEY + (int)key};
+            end = stpcpy(end, (const char[]){option->letter, option->value ? ':' : '\0', '\0'});
+        }
+    }
+    opterr = 0;
+    for (int number; (number = getopt_long(count, words, letters, allowed, NULL)) != -1;) {
+        option_key key = key_of(command, number);
+        if (key == OPTION_COUNT) {
+            return refuse_option(command, words[0], words[optind - 1]);
+        }
+        option_uses *uses = &asked->uses[key];
+        const char *text = optarg != NULL ? optarg : "";
+        uses->count = option_table[key].repeats ? uses->count + 1 : 1;
+        uses->texts[uses->count - 1] = text;
+        if (!parse_value(key, text, asked)) {
+            return MISUSED;
+        }
     }
     return DONE;
 }
@@ -140,33 +171,17 @@ static outcome check_sampling(const request *asked)
 outcome parse_request(command_bit command, int count, char **words, request *asked)
 {
     *asked = (request){.options = {.size = sizeof(billiard_options), .threads = available_cores()}};
-    struct option allowed[KNOWN + 1] = {0};
-    for (size_t i = 0, used = 0; i < KNOWN; i++) {
-        if (known[i].commands & (int)command) {
-            allowed[used++] = (struct option){known[i].name, known[i].argument, NULL, known[i].key};
-        }
-    }
-    /* getopt prints its own complaints, after the first word. */
-    const char *name = words[0];
-    words[0] = "billiard";
-    const char *letters = command == SAMPLE ? "hn:o:" : "h";
-    for (int key; (key = getopt_long(count, words, letters, allowed, NULL)) != -1;) {
-        if (key == '?') {
-            return FAIL(MISUSED, "'billiard --help' lists the options of '%s'", name);
-        }
-        if (!take_option(key, optarg, asked)) {
-            return MISUSED;
-        }
-    }
-    if (asked->help) {
+    TRY(read_options(command, count, words, asked));
+    if (is_given(asked, HELP)) {
         return DONE;
     }
     if (optind == count) {
-        return FAIL(MISUSED, "%s needs a BODY: a file, or a built-in such as cube:3", name);
+        return FAIL(MISUSED, "%s needs a BODY: a file, or a built-in such as cube:3", words[0]);
     }
     if (optind + 1 < count) {
-        return FAIL(MISUSED, "%s takes one BODY, and '%s' is a second", name, words[optind + 1]);
+        return FAIL(MISUSED, "%s takes one BODY, and '%s' is a second", words[0],
+                    words[optind + 1]);
     }
     asked->body = words[optind];
-    return command == SAMPLE ? check_sampling(asked) : DONE;
+    return check_combinations(asked);
 }

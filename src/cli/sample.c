@@ -1,149 +1,173 @@
-/* billiard sample: streams draws to a file, and says how good they are. */
+/* billiard sample: streams draws to the outputs, and says how good they are. */
+#include "bodies.h"
+#include "checkpoint.h"
 #include "density.h"
-#include "output.h"
 #include "progress.h"
-#include "table.h"
-#include <errno.h>
+#include "signals.h"
+#include "verdict.h"
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { DEFAULT_DRAWS = 1000 };
 
 typedef struct {
     const request *asked;
-    const billiard_body *body;
-    billiard_options options;
-    billiard_density density;
+    uint64_t wanted; /* How many draws; 0 if the ESS decides. */
+    billiard_body *body;
     billiard_sampler *sampler;
-    billiard_status status;
+    results made;
+    checkpoint point;
+    bool draws_on_terminal;
+    double fraction, fraction_before; /* Of the run: now, and when the library was last called. */
+    billiard_status status;           /* How drawing ended. */
     billiard_error error;
-    int write_error; /* An errno, or 0. */
-    progress_bar bar;
-    output out;
-    table sheet;
 } job;
 
-static bool names_npy(const char *path)
+static int report(void *data, billiard_stage stage, double fraction)
 {
-    const char *dot = path != NULL ? strrchr(path, '.') : NULL;
-    return dot != NULL && strcasecmp(dot, ".npy") == 0;
+    job *work = data;
+    if (stage != BILLIARD_DRAWING) {
+        show_progress(stage == BILLIARD_WARMING_UP ? "warming up" : "preparing", -1);
+    } else if (!work->draws_on_terminal) {
+        work->fraction = work->wanted > 0
+                             ? (double)work->made.rows / (double)work->wanted
+                             : work->fraction_before + (1 - work->fraction_before) * fraction;
+        show_progress("drawing", work->fraction);
+    }
+    return interrupted();
 }
 
+/* The run is cancelled to save a checkpoint, and then goes on. */
 static int take_draws(void *data, const billiard_draws *draws)
 {
     job *work = data;
-    work->write_error = add_draws(&work->sheet, draws) ? 0 : errno;
-    return work->write_error != 0 || interrupted();
+    defer_signals();
+    return !add_results(&work->made, draws) || interrupted() || is_checkpoint_due(&work->point);
 }
 
-static void draw(job *work)
+static outcome warm_up(job *work, const billiard_options *options)
 {
     const request *asked = work->asked;
-    billiard_run run = {.size = sizeof run,
-                        .count = asked->count > 0 || asked->ess > 0 ? asked->count : DEFAULT_DRAWS,
-                        .ess = asked->ess,
-                        .normals = asked->normals,
-                        .sink = take_draws,
-                        .data = work};
-    work->status = billiard_sampler_new(&work->sampler, work->body,
-                                        asked->boundary ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR,
-                                        &work->options, &work->error);
-    if (work->status != BILLIARD_OK) {
-        return;
+    bool boundary = is_given(asked, BOUNDARY);
+    billiard_error error;
+    show_progress("warming up", -1);
+    billiard_status status =
+        billiard_sampler_new(&work->sampler, work->body,
+                             boundary ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR, options, &error);
+    if (status == BILLIARD_ERROR_UNSUPPORTED && is_given(asked, WALK)) {
+        return FAIL(MISUSED, "--walk %s cannot sample %s %s: %s", value_of(asked, WALK),
+                    boundary ? "the boundary of" : "without --boundary, inside", asked->body,
+                    error.message);
     }
-    if (isatty(fileno(work->out.stream))) {
-        clear_progress(&work->bar);
-        work->bar.wanted = false;
-    }
-    if (!begin_table(&work->sheet, work->body, run.count)) {
-        work->write_error = errno;
-        return;
-    }
-    work->status = billiard_sampler_run(work->sampler, &run, &work->error);
-    if (!end_table(&work->sheet) && work->write_error == 0) {
-        work->write_error = errno;
-    }
+    return judge(status, asked->body, &error);
 }
 
-static void print_summary(const job *work)
+static outcome start_sampler(job *work)
 {
+    const request *asked = work->asked;
+    billiard_options options = asked->options;
+    options.progress = report;
+    options.progress_data = work;
+    selection chosen;
+    TRY(load_body(asked, &work->body));
+    TRY(choose_columns(asked, work->body, &chosen));
+    TRY(read_density(asked, work->body, &options.density));
+    bool resuming = work->point.bytes != NULL;
+    TRY(resuming ? restore_sampler(&work->point, &work->sampler, work->body, &options)
+                 : warm_up(work, &options));
     billiard_settings settings = {0};
-    billiard_diagnostics found = {0};
     (void)billiard_sampler_settings(work->sampler, &settings, NULL);
-    (void)billiard_sampler_diagnose(work->sampler, &found, NULL, NULL, NULL);
-    fprintf(stderr,
-            "%" PRIu64 " draw%s, seed %" PRIu64 ", %s, %zu chain%s, thin %zu: ", work->sheet.rows,
-            work->sheet.rows == 1 ? "" : "s", settings.seed, billiard_walk_name(settings.walk),
-            settings.chains, settings.chains == 1 ? "" : "s", settings.thin);
-    if (found.verdict == BILLIARD_NOT_ASSESSED) {
-        fputs("ESS and R-hat not assessed\n", stderr);
-        return;
+    if (work->wanted > 0 && settings.draws > work->wanted) {
+        return FAIL(MISUSED, "%s is already past %" PRIu64 " draws: it has made %" PRIu64,
+                    work->point.path, work->wanted, settings.draws);
     }
-    fprintf(stderr, "worst ESS %.0f (", found.ess);
-    print_plain(stderr, billiard_body_variable_name(work->body, found.worst_variable));
-    fprintf(stderr, "), worst R-hat %.3f\n", found.rhat);
+    lay_out_results(&work->made, work->body, chosen, settings.chains);
+    if (resuming) {
+        TRY(restore_results(&work->point, &work->made));
+        complain("going on from %s, after %" PRIu64 " draws", work->point.path, work->made.rows);
+    }
+    if (work->made.rows == 0) {
+        begin_results(&work->made, work->wanted);
+    }
+    return resuming ? DONE : save_checkpoint(&work->point, work->sampler, &work->made);
+}
+
+/* Runs until the end, a signal, a failure or the next checkpoint. */
+static billiard_status draw_some(job *work)
+{
+    if (work->wanted > 0 && work->made.rows == work->wanted) {
+        billiard_diagnostics found;
+        return billiard_sampler_diagnose(work->sampler, &found, NULL, NULL, &work->error);
+    }
+    billiard_run run = {.size = sizeof run,
+                        .count = work->wanted > 0 ? work->wanted - work->made.rows : 0,
+                        .ess = work->asked->ess,
+                        .normals = is_given(work->asked, NORMALS),
+                        .sink = take_draws,
+                        .data = work};
+    work->fraction_before = work->fraction;
+    return billiard_sampler_run(work->sampler, &run, &work->error);
+}
+
+static outcome draw_all(job *work)
+{
+    const destination *out = &work->made.draws_file;
+    work->draws_on_terminal = out->stream != NULL && isatty(out->descriptor);
+    hide_progress();
+    do {
+        work->status = draw_some(work);
+        TRY(check_destination(out));
+        if (work->status != BILLIARD_CANCELLED && work->status != BILLIARD_NOT_CONVERGED) {
+            TRY(judge(work->status, work->asked->body, &work->error));
+        }
+        TRY(save_checkpoint(&work->point, work->sampler, &work->made));
+    } while (work->status == BILLIARD_CANCELLED && !interrupted());
+    return DONE;
 }
 
 /* Draws that are cut short or have not mixed are kept; after any other failure nothing is. */
 static outcome finish(job *work)
 {
-    bool keep = work->write_error == 0 && work->sheet.rows > 0 &&
-                (work->status == BILLIARD_OK || work->status == BILLIARD_CANCELLED ||
-                 work->status == BILLIARD_NOT_CONVERGED);
-    TRY(close_output(&work->out, keep));
-    if (work->write_error != 0) {
-        errno = work->write_error;
-        return cannot_write(&work->out);
+    bool cut_short = work->status == BILLIARD_CANCELLED;
+    if (cut_short && work->point.path != NULL) {
+        return FAIL(FAILED, "interrupted after %" PRIu64 " draws; the same command goes on from %s",
+                    work->made.rows, work->point.path);
     }
-    if (work->status == BILLIARD_CANCELLED) {
-        complain("interrupted%s", keep ? "; the draws so far are kept" : " before the first draw");
+    if (work->made.rows == 0) {
+        return judge(work->status, work->asked->body, &work->error);
     }
-    outcome result = work->status == BILLIARD_CANCELLED
-                         ? FAILED
-                         : judge(work->status, work->asked->body, &work->error);
-    if (keep) {
-        print_summary(work);
+    const destination *summary = &work->made.summary_file;
+    if (work->draws_on_terminal || (summary->stream != NULL && isatty(summary->descriptor))) {
+        hide_progress();
+    } else {
+        show_progress("finishing", -1);
     }
+    TRY(publish_results(&work->made, work->sampler));
+    outcome result = cut_short ? FAIL((outcome)FAILED, "interrupted; the draws so far are kept")
+                               : judge(work->status, work->asked->body, &work->error);
+    print_verdict(work->asked, work->body, work->sampler, result != UNMIXED);
     return result;
 }
 
-static outcome sample_to_output(job *work)
+static outcome sample(job *work)
 {
-    const request *asked = work->asked;
-    TRY(open_output(&work->out, asked->output, asked->body));
-    catch_interrupts(work->out.scratch);
-    work->sheet.stream = work->out.stream;
-    work->sheet.npy = names_npy(asked->output);
-    work->sheet.threads = asked->options.threads;
-    work->sheet.facets = asked->facets;
-    work->sheet.normals = asked->normals;
-    if (work->sheet.npy && asked->ess > 0 && ftell(work->out.stream) < 0) {
-        TRY(close_output(&work->out, false));
-        return FAIL(MISUSED,
-                    "--ess cannot write .npy to a pipe: its header holds the count of draws");
-    }
-    start_progress(&work->bar, "drawing", &work->options);
-    draw(work);
-    clear_progress(&work->bar);
+    TRY(open_checkpoint(&work->point, work->asked));
+    TRY(open_results(&work->made, work->asked, work->point.bytes != NULL));
+    TRY(check_checkpoint_place(&work->point));
+    TRY(start_sampler(work));
+    TRY(draw_all(work));
     return finish(work);
 }
 
-outcome run_sample(const request *asked, const billiard_body *body)
+outcome run_sample(const request *asked)
 {
-    static job work; /* The signal handler keeps a pointer into it. */
-    work.asked = asked;
-    work.body = body;
-    work.options = asked->options;
-    double *storage;
-    outcome result = read_density(asked, body, &work.density, &storage);
-    if (result == DONE) {
-        work.options.density = storage != NULL ? &work.density : NULL;
-        result = sample_to_output(&work);
-    }
+    job work = {.asked = asked,
+                .wanted = asked->draws > 0 || asked->ess > 0 ? asked->draws : DEFAULT_DRAWS};
+    outcome result = sample(&work);
+    close_results(&work.made);
+    free(work.point.bytes);
     billiard_sampler_free(work.sampler);
-    free(storage);
-    pass_on_interrupt();
+    billiard_body_free(work.body);
     return result;
 }

@@ -22,6 +22,7 @@ static void refuses_bad_usage(void **state)
     (void)state;
     assert_run("billiard", 2, "usage:");
     assert_run("billiard draw cube:2", 2, "no command 'draw'");
+    assert_run("billiard smaple cube:2", 2, "did you mean 'sample'?");
     assert_run("billiard info", 2, "needs a BODY");
     assert_run("billiard info cube:2 cube:3", 2, "'cube:3' is a second");
     assert_run("billiard info cube:2 --boundary", 2, "--boundary");
@@ -33,10 +34,11 @@ static void builds_each_built_in(void **state)
     static const struct {
         const char *body;
         int variables, dimension;
-    } cases[] = {{"cube:4", 4, 4},        {"box:1,2,10", 3, 3},    {"simplex:5", 5, 5},
-                 {"birkhoff:3", 9, 4},    {"ball:1e1", 10, 10},    {"ellipsoid:1,1e3", 2, 2},
-                 {"lp-ball:3,1.5", 3, 3}, {"lp-ball:2,inf", 2, 2}, {"cylinder:3,10", 3, 3},
-                 {"capsule:4,0.5", 4, 4}, {"correlations:4", 6, 6}};
+    } cases[] = {{"cube:4", 4, 4},         {"box:1,2,10", 3, 3},     {"simplex:5", 5, 5},
+                 {"birkhoff:3", 9, 4},     {"ball:1e1", 10, 10},     {"ellipsoid:1,1e3", 2, 2},
+                 {"lp-ball:3,1.5", 3, 3},  {"lp-ball:2,inf", 2, 2},  {"cylinder:3,10", 3, 3},
+                 {"capsule:4,0.5", 4, 4},  {"correlations:4", 6, 6}, {"cone:3,2", 3, 3},
+                 {"frustum:4,2,0.5", 4, 4}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char line[80], words[80];
         snprintf(line, sizeof line, "billiard info --json %s", cases[i].body);
@@ -59,6 +61,7 @@ static void refuses_bad_bodies(void **state)
     assert_run("billiard info cylinder:3", 1, "cylinder:N,LENGTH");
     assert_run("billiard info lp-ball:3,0.5", 1, "lp-ball:3,0.5");
     assert_run("billiard info sphere:3", 1, "no such file or built-in");
+    assert_run("billiard info elipsoid:1,2", 1, "did you mean 'ellipsoid'?");
     assert_run("billiard info absent.ine", 1, "absent.ine: cannot read the file");
     write_text("short.ine", "begin\n2 2 real\n1 1\n1\nend\n");
     assert_run("billiard info short.ine", 1, "short.ine: line 4: expected 2 numbers");

@@ -146,6 +146,15 @@ static void samples_densities(void **state)
     assert_run("billiard sample cube:3 --gaussian-covariance absent.csv", 1, "No such file");
 }
 
+static void changes_bounds(void **state)
+{
+    (void)state;
+    assert_mean("--bound x2=0:", 1, 0.5);
+    assert_mean("--bound x2=-7:-3 --bound x1=0.25 --bound x2=:1", 1, -3);
+    assert_run("billiard info ball:3 --bound x1=0.5 --bound x2=0:inf", 0, "");
+    assert_contains(contents("out", NULL), "dimension          2");
+}
+
 static void refuses_bad_options(void **state)
 {
     (void)state;
@@ -160,9 +169,19 @@ static void refuses_bad_options(void **state)
         {"--threads 0", "--threads"},
         {"--chains 1e9", "--chains"},
         {"--thin x", "--thin"},
-        {"--walk lattice", "billiard-walk"},
-        {"--walk specular-billiard", "needs --boundary"},
-        {"--walk hit-and-run --boundary", "inside"},
+        {"--walk hit-and-rnu", "did you mean 'hit-and-run'"},
+        {"--walk lattice", "lattice"},
+        {"--thing 3", "did you mean '--thin'"},
+        {"-x", "no option '-x'"},
+        {"--boundary=1", "takes no argument"},
+        {"--no-output -o a", "not both"},
+        {"--dirichlet 0", "positive"},
+        {"--bound x1", "NAME=LOW:HIGH"},
+        {"--bound x1=0:one", "found 'one'"},
+        {"--bound x1=2:", "no number lies between the bounds 2 and 1"},
+        {"--bound y1=0:1", "did you mean 'x1'"},
+        {"--walk specular-billiard", "without --boundary"},
+        {"--walk hit-and-run --boundary", "the boundary of"},
         {"--facets", "needs --boundary"},
         {"--exponential 1,2", "3 variables"},
         {"--exponential inf", "infinite"},
@@ -236,6 +255,7 @@ static void unmixed_draws_are_kept_and_flagged(void **state)
     assert_run("billiard sample box:1,1,1e5 --boundary --walk stochastic-billiard --no-rounding "
                "--thin 1 -n 2e4 --seed 5 -o needle.npy",
                3, "R-hat");
+    assert_contains(contents("err", NULL), "try leaving out --no-rounding");
     size_t rows;
     read_npy("needle.npy", 3, &rows);
     assert_int_equal(rows, 20000);
@@ -251,6 +271,7 @@ int main(void)
         cmocka_unit_test(keeps_names_as_text),
         cmocka_unit_test(draws_to_an_effective_sample_size),
         cmocka_unit_test(samples_densities),
+        cmocka_unit_test(changes_bounds),
         cmocka_unit_test(refuses_bad_options),
         cmocka_unit_test(writes_through_links_pipes_and_devices),
         cmocka_unit_test(a_failure_leaves_the_old_file),
