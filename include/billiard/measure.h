@@ -21,21 +21,30 @@ typedef struct billiard_estimate {
     uint64_t reserved[1];  /**< Room to grow. */
 } billiard_estimate;
 
-/** A body's size. */
+/** A body's size, or the integral of a density over it. What was not computed has the value NAN. */
 typedef struct billiard_measures {
     billiard_estimate log_volume; /**< Natural logarithm; 0 for a point. */
     billiard_estimate log_area;   /**< Natural logarithm; -INFINITY for a point. */
-    uint64_t reserved[8];         /**< Room to grow. */
+    /** Natural logarithm of the integral of the density's factors as they are written, with no
+     * normalising constant. With no density it is the log volume. */
+    billiard_estimate log_integral;
+    /** Natural logarithm of the body's probability, if the factors multiply to a proper Gaussian
+     * within its affine hull; otherwise NAN. */
+    billiard_estimate log_probability;
 } billiard_measures;
 
-/** Finds the log volume and log area, each to `standard_error` or better. Takes the seed, threads
- * and progress of `options`, and refuses a density. */
+/**
+ * Finds the log volume and log area, each to `standard_error` or better. If `options` has a
+ * density, it finds the density's log integral and the body's log probability in their place. It
+ * also takes the seed, threads and progress of `options`. It chooses its own walks and chains, and
+ * refuses options that set them.
+ */
 BILLIARD_API billiard_status billiard_measure(const billiard_body *body, double standard_error,
                                               const billiard_options *options,
                                               billiard_measures *measures, billiard_error *error);
 
 /** Finds each face's share of the area: `facet_numbers` entries (see billiard_info). Takes
- * `options` as a sampler does, but for the chains. */
+ * `options` as billiard_mean() does. */
 BILLIARD_API billiard_status billiard_facet_shares(const billiard_body *body, double standard_error,
                                                    const billiard_options *options,
                                                    billiard_estimate *shares,
@@ -44,7 +53,8 @@ BILLIARD_API billiard_status billiard_facet_shares(const billiard_body *body, do
 /**
  * Finds the mean of a finite function, called on the calling thread, over the boundary or the
  * interior. An indicator gives a subset's relative measure. Takes `options` as a sampler does, with
- * the density, but for the chains.
+ * the density. The standard error comes from the scatter of the chains, so there are 64 by default
+ * and there must be at least 16.
  */
 BILLIARD_API billiard_status billiard_mean(const billiard_body *body, billiard_domain domain,
                                            billiard_function_fn function, void *data,

@@ -20,16 +20,22 @@ billiard_status bl_check_saved_body(bl_reader *reader, const billiard_body *body
                 : BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "this was saved for another body");
 }
 
-billiard_status bl_check_saved_callback(bl_reader *reader, const billiard_plan *plan,
-                                        billiard_error *error)
+billiard_status bl_check_saved_callback(bl_reader *reader, const billiard_options *options,
+                                        bl_callback *callback, billiard_error *error)
 {
-    bool had_callback = bl_get_flag(reader);
+    size_t had = bl_get_count(reader, BL_NO_CALLBACK, BL_CALLBACK_WITH_GRADIENTS);
     BL_TRY(bl_reader_status(reader, error));
-    if (had_callback != (plan->log_density != NULL)) {
-        return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "this was saved %s",
-                       had_callback ? "with a density callback: give it again"
-                                    : "without a density callback");
+    *callback = bl_callback_of(options->density);
+    if (had == BL_CALLBACK_WITH_GRADIENTS && !(callback->has_gradients && callback->batch)) {
+        return BL_FAIL(error, BILLIARD_ERROR_MISMATCH,
+                       "this was saved with a density callback that has gradients: give it again");
     }
+    if ((had != BL_NO_CALLBACK) != bl_callback_is_given(callback)) {
+        return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "this was saved %s",
+                       had != BL_NO_CALLBACK ? "with a density callback: give it again"
+                                             : "without a density callback");
+    }
+    callback->has_gradients = had == BL_CALLBACK_WITH_GRADIENTS;
     return BILLIARD_OK;
 }
 
@@ -101,7 +107,7 @@ static billiard_status read_plan(loader *self, const char *kind, const billiard_
     BL_GIVEN(body, error);
     BL_TRY(bl_read_options(given, &self->ours, error));
     BL_TRY(open_saved(self, kind, buffer, size, error));
-    billiard_plan *plan = self->plan = bl_plan_new(body, options->density);
+    billiard_plan *plan = self->plan = bl_plan_new(body);
     if (plan == NULL) {
         return BL_NO_MEMORY(error);
     }

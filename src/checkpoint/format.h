@@ -38,8 +38,11 @@ void bl_write_sampler(bl_writer *writer, const void *sampler);
 billiard_status bl_check_saved_body(bl_reader *reader, const billiard_body *body,
                                     billiard_error *error);
 
-/* Reads whether the density had a callback, and refuses a plan that differs. */
-billiard_status bl_check_saved_callback(bl_reader *reader, const billiard_plan *plan,
-                                        billiard_error *error);
+/* What a saved plan says of its density's callback. */
+enum { BL_NO_CALLBACK = 0, BL_PLAIN_CALLBACK = 1, BL_CALLBACK_WITH_GRADIENTS = 2 };
+
+/* Reads that, and takes the callback from the options unless they differ. */
+billiard_status bl_check_saved_callback(bl_reader *reader, const billiard_options *options,
+                                        bl_callback *callback, billiard_error *error);
 
 #endif

@@ -60,8 +60,8 @@ static const char *name_of_walk(size_t number, bool hops, bool local_moves, bool
     }
 }
 
-static billiard_status read_transition(bl_reader *reader, const billiard_options *options,
-                                       billiard_plan *plan, billiard_error *error)
+static billiard_status read_transition(bl_reader *reader, billiard_plan *plan,
+                                       billiard_error *error)
 {
     const billiard_body *body = plan->body;
     size_t dimension = body->info.dimension;
@@ -72,7 +72,7 @@ static billiard_status read_transition(bl_reader *reader, const billiard_options
     bl_pool *pool = &problem->pool;
     read_frame(reader, pool, &body->info, &problem->rounded.frame);
     problem->rounded.region.slabs = bl_get_slabs(reader, pool, body);
-    problem->target = bl_target_of_callback(body, &problem->rounded.frame, options->density);
+    problem->target = bl_target_of_general(body, &problem->rounded.frame, plan->density);
     bl_get_factors(reader, pool, &problem->target);
 
     size_t number = bl_get_count(reader, STOCHASTIC, BILLIARD);
@@ -116,14 +116,27 @@ static void read_states(bl_reader *reader, const billiard_body *body, const bl_c
     }
 }
 
+/* Of the built-in factors it stored only a fingerprint, besides their form in the walk's frame. */
+static billiard_status read_density(bl_reader *reader, const billiard_options *options,
+                                    billiard_plan *plan, billiard_error *error)
+{
+    bl_density density = {.variables = plan->body->info.variables, .is_incomplete = true};
+    BL_TRY(bl_check_saved_callback(reader, options, &density.callback, error));
+    density.fingerprint = bl_get_word(reader);
+    if (density.fingerprint != 0 || bl_density_has_callback(&density)) {
+        plan->density = BL_COPY(&plan->pool, bl_density, &density, 1);
+    }
+    return plan->pool.failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
+}
+
 static billiard_status read_plan(bl_reader *reader, const billiard_options *options,
                                  billiard_plan *plan, billiard_error *error)
 {
     bl_tuned *tuned = &plan->tuned;
+    plan->body = bl_body_retain(plan->whole_body);
     BL_TRY(bl_check_saved_body(reader, plan->body, error));
-    BL_TRY(bl_check_saved_callback(reader, plan, error));
-    plan->factors = bl_get_word(reader);
-    BL_TRY(read_transition(reader, options, plan, error));
+    BL_TRY(read_density(reader, options, plan, error));
+    BL_TRY(read_transition(reader, plan, error));
     bl_pool *pool = &tuned->transition->pool;
     tuned->thin = bl_get_count(reader, 1, MOST_STEPS);
     plan->burn_in = bl_get_count(reader, 1, SIZE_MAX);

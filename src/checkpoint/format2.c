@@ -2,6 +2,8 @@
  * `plan`, one that is named after its walk, and `starts`. A checkpoint goes on with `counts`,
  * `chains` and `summaries`. */
 #include "checkpoint/format.h"
+#include "density/saved.h"
+#include "density/support.h"
 
 static void write_states(bl_writer *writer, const bl_chains *chains)
 {
@@ -10,20 +12,47 @@ static void write_states(bl_writer *writer, const bl_chains *chains)
     bl_put_numbers(writer, chains->states, chains->count * chains->state_size);
 }
 
+static void write_density(bl_writer *writer, const billiard_plan *plan)
+{
+    const bl_density *density = plan->density;
+    bl_put_word(writer, !bl_density_has_callback(density) ? BL_NO_CALLBACK
+                        : density->callback.has_gradients ? BL_CALLBACK_WITH_GRADIENTS
+                                                          : BL_PLAIN_CALLBACK);
+    bl_put_word(writer, density != NULL);
+    if (density != NULL) {
+        bl_put_density(writer, density);
+    }
+    bl_put_rows(writer, &plan->cut);
+}
+
+static billiard_status read_density(bl_reader *reader, const billiard_options *options,
+                                    billiard_plan *plan, billiard_error *error)
+{
+    bl_density density = {.variables = plan->whole_body->info.variables};
+    BL_TRY(bl_check_saved_callback(reader, options, &density.callback, error));
+    if (bl_get_flag(reader)) {
+        bl_get_density(reader, &plan->pool, &density);
+        plan->density = BL_COPY(&plan->pool, bl_density, &density, 1);
+    }
+    plan->cut = bl_get_rows(reader, &plan->pool, density.variables);
+    bl_reader_check_pool(reader, &plan->pool);
+    BL_TRY(bl_reader_status(reader, error));
+    return bl_cut_support(plan->whole_body, &plan->cut, &plan->body, error);
+}
+
 void bl_write_plan(bl_writer *writer, const void *object)
 {
     const billiard_plan *plan = object;
-    const billiard_info *info = &plan->body->info;
+    const billiard_info *info = &plan->whole_body->info;
     const bl_tuned *tuned = &plan->tuned;
     size_t section = bl_begin_section(writer, "body");
-    bl_put_word(writer, plan->body->fingerprint);
+    bl_put_word(writer, plan->whole_body->fingerprint);
     bl_put_word(writer, info->variables);
     bl_put_word(writer, info->dimension);
     bl_end_section(writer, section);
 
     section = bl_begin_section(writer, "density");
-    bl_put_word(writer, plan->log_density != NULL);
-    bl_put_word(writer, plan->factors);
+    write_density(writer, plan);
     bl_end_section(writer, section);
 
     section = bl_begin_section(writer, "plan");
@@ -47,15 +76,15 @@ void bl_write_plan(bl_writer *writer, const void *object)
     bl_end_section(writer, section);
 }
 
-static billiard_status read_target(bl_reader *reader, billiard_plan *plan, billiard_error *error)
+static billiard_status read_target(bl_reader *reader, const billiard_options *options,
+                                   billiard_plan *plan, billiard_error *error)
 {
     size_t outer = bl_enter_section(reader, "body");
-    BL_TRY(bl_check_saved_body(reader, plan->body, error));
+    BL_TRY(bl_check_saved_body(reader, plan->whole_body, error));
     bl_leave_section(reader, outer);
 
     outer = bl_enter_section(reader, "density");
-    BL_TRY(bl_check_saved_callback(reader, plan, error));
-    plan->factors = bl_get_word(reader);
+    BL_TRY(read_density(reader, options, plan, error));
     bl_leave_section(reader, outer);
 
     outer = bl_enter_section(reader, "plan");
@@ -81,7 +110,7 @@ static billiard_status read_walk(bl_reader *reader, const billiard_options *opti
         return BL_FAIL(error, BILLIARD_ERROR_FORMAT,
                        "the saved data is damaged, or has a walk that needs a later libbilliard");
     }
-    bl_request request = {plan->body, plan->domain, options};
+    bl_request request = {plan->body, plan->domain, options, plan->density};
     size_t outer = bl_enter_section(reader, (*walk)->name);
     BL_TRY((*walk)->load(*walk, &request, reader, &plan->tuned.transition, error));
     bl_leave_section(reader, outer);
@@ -91,7 +120,7 @@ static billiard_status read_walk(bl_reader *reader, const billiard_options *opti
 static billiard_status read_plan(bl_reader *reader, const billiard_options *options,
                                  billiard_plan *plan, billiard_error *error)
 {
-    BL_TRY(read_target(reader, plan, error));
+    BL_TRY(read_target(reader, options, plan, error));
     BL_TRY(read_walk(reader, options, plan, error));
     bl_tuned *tuned = &plan->tuned;
     bl_pool *pool = &tuned->transition->pool;

@@ -235,7 +235,7 @@ static billiard_status factorise(billiard_gaussian *gaussian, const char *name,
 {
     BL_GUARD_FLOATING_POINT;
     BL_TRY(bl_check_symmetric(name, matrix, gaussian->variables, error));
-    size_t sound = bl_factor_upper(matrix, &gaussian->spare, gaussian->column);
+    size_t sound = bl_factor_upper(matrix, gaussian->variables, &gaussian->spare, gaussian->column);
     BL_REQUIRE(sound == gaussian->variables, error,
                "the %s is not positive definite in its first %zu rows", name, sound + 1);
     bl_matrix old = *triangle;

@@ -8,29 +8,6 @@
  * leaves errors near 1e-16 times the condition number, and no run could see so small a change. */
 #define NEGLIGIBLE 1e-11
 
-/* The share of a variable's variance below which rounding hides it, in n dimensions. */
-static double unseen(size_t n) { return BL_ROUNDING * (double)n; }
-
-/* The inverse of the Cholesky factor, unless the covariance is singular to within rounding. */
-static bool whiten_definite(bl_pool *scratch, const double *covariance, const bl_matrix *whitening)
-{
-    size_t n = whitening->rows;
-    bl_matrix factor = bl_matrix_zeros(scratch, n, n);
-    double *work = BL_NEW(scratch, double, BL_PAD *n);
-    if (scratch->failed || bl_factor_upper(covariance, &factor, work) < n) {
-        return false;
-    }
-    bl_invert_upper(&factor, whitening);
-    /* No single pivot need be small, but the variance of some variable given the others is. */
-    for (size_t j = 0; j < n; j++) {
-        const double *row = bl_row(whitening, j);
-        if (!(bl_dot(n, row, row) * covariance[j * n + j] * unseen(n) < 1)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Adds the equation that the variables, in units of their deviations, do not vary along `vector`.
  */
 static void add_equation(bl_density *density, const double *vector, const double *scales)
@@ -38,7 +15,7 @@ static void add_equation(bl_density *density, const double *vector, const double
     size_t n = density->variables;
     double side = 0;
     for (size_t j = 0; j < n; j++) {
-        double value = fabs(vector[j]) > unseen(n) ? vector[j] * scales[j] : 0;
+        double value = fabs(vector[j]) > bl_unseen(n) ? vector[j] * scales[j] : 0;
         bl_rows_put(&density->flat, j, value);
         side += value * density->mean[j];
     }
@@ -71,7 +48,7 @@ static billiard_status whiten_singular(bl_pool *pool, bl_pool *scratch, const do
                "the covariance is not positive definite or semidefinite: its correlations have the "
                "eigenvalue %.3g",
                values[0]);
-    double least = fmax(unseen(n) * values[n - 1], -4 * values[0]);
+    double least = fmax(bl_unseen(n) * values[n - 1], -4 * values[0]);
     size_t nullity = 0;
     while (nullity < n && values[nullity] <= least) {
         nullity++;
@@ -107,7 +84,7 @@ static billiard_status read_covariance(bl_pool *pool, const billiard_density *gi
     }
     bl_pool scratch = {0};
     billiard_status status =
-        whiten_definite(&scratch, given->covariance, &density->whitening)
+        bl_invert_factor(&scratch, given->covariance, n, &density->whitening)
             ? BILLIARD_OK
             : whiten_singular(pool, &scratch, given->covariance, density, error);
     bl_pool_free(&scratch);
@@ -128,21 +105,13 @@ static double energy(const bl_density *density, const double *x, const double *o
     return bl_dot(n, work, work) / 2;
 }
 
-static bl_matrix gram_of_rows(bl_pool *pool, const bl_matrix *a)
-{
-    bl_matrix turned = bl_matrix_transposed(pool, a);
-    bl_matrix gram = bl_gram_of_columns(pool, &turned);
-    bl_pool_release(pool, turned.values);
-    return gram;
-}
-
 static bl_matrix hessian(bl_pool *pool, const bl_density *density, const bl_matrix *axes)
 {
     if (density->whitening.rows == 0) {
         return (bl_matrix){0};
     }
     bl_matrix whitened = bl_matrix_product(pool, axes, &density->whitening);
-    return gram_of_rows(pool, &whitened);
+    return bl_gram_of_rows(pool, &whitened);
 }
 
 static void add_sparse_hessian(bl_pool *pool, const bl_density *density, bl_sparse *sum)
@@ -151,7 +120,7 @@ static void add_sparse_hessian(bl_pool *pool, const bl_density *density, bl_spar
     if (n == 0) {
         return;
     }
-    bl_matrix inverse = gram_of_rows(pool, &density->whitening);
+    bl_matrix inverse = bl_gram_of_rows(pool, &density->whitening);
     for (size_t i = 0; !pool->failed && i < n; i++) {
         for (size_t j = 0; j < n; j++) {
             double *entry = bl_row(&inverse, i) + j;

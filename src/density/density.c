@@ -67,6 +67,15 @@ static billiard_status read_powers(bl_pool *pool, const billiard_density *given,
     return BILLIARD_OK;
 }
 
+bl_callback bl_callback_of(const billiard_density *given)
+{
+    return given == NULL ? (bl_callback){0}
+                         : (bl_callback){.single = given->log_density,
+                                         .batch = given->log_densities,
+                                         .has_gradients = given->has_gradients,
+                                         .data = given->data};
+}
+
 static billiard_status read_callback(bl_pool *pool, const billiard_density *given,
                                      bl_density *density, billiard_error *error)
 {
@@ -75,10 +84,7 @@ static billiard_status read_callback(bl_pool *pool, const billiard_density *give
                "a density takes log_density or log_densities, not both");
     BL_REQUIRE(!given->has_gradients || given->log_densities != NULL, error,
                "has_gradients is set, but log_densities, which gives them, is NULL");
-    density->callback = (bl_callback){.single = given->log_density,
-                                      .batch = given->log_densities,
-                                      .has_gradients = given->has_gradients,
-                                      .data = given->data};
+    density->callback = bl_callback_of(given);
     return BILLIARD_OK;
 }
 
@@ -105,7 +111,7 @@ billiard_status bl_read_density(bl_pool *pool, const billiard_density *given, si
         BL_TRY(factors[k]->read(pool, given, &read, error));
         BL_TRY(pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK);
     }
-    if (read.fingerprint != 0 || bl_callback_is_given(&read.callback)) {
+    if (bl_density_has_quadratic(&read) || !bl_density_is_quadratic(&read)) {
         *density = BL_COPY(pool, bl_density, &read, 1);
     }
     return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;

@@ -22,6 +22,10 @@ typedef struct bl_density {
     size_t variables;
     uint64_t fingerprint; /* Of the built-in factors as they were given; 0 if there are none. */
 
+    /* It comes from a plan of format 1, which kept the built-in factors only in the coordinates of
+     * its walk. Nothing else here is then set, but for the callback. */
+    bool is_incomplete;
+
     /* The quadratic factors, with their energies. */
     double *rate;         /* rate . x */
     bl_rows measurements; /* The sum of (row i . x - lower[i])^2 / 2. Deviations are such rows. */
@@ -37,13 +41,21 @@ typedef struct bl_density {
 } bl_density;
 
 /* Checks `given`, which has the size of today's struct or is NULL, and copies it into the pool.
- * Sets `density` to NULL if it has no factor. */
+ * Sets `density` to NULL if it is uniform. */
 billiard_status bl_read_density(bl_pool *pool, const billiard_density *given, size_t variables,
                                 const bl_density **density, billiard_error *error);
+
+/* The callback of `given`, which may be NULL. */
+bl_callback bl_callback_of(const billiard_density *given);
 
 static inline bool bl_callback_is_given(const bl_callback *callback)
 {
     return callback->single != NULL || callback->batch != NULL;
+}
+
+static inline bool bl_density_has_callback(const bl_density *density)
+{
+    return density != NULL && bl_callback_is_given(&density->callback);
 }
 
 /* Whether any factor is a Gaussian. */
@@ -51,6 +63,12 @@ static inline bool bl_density_curves(const bl_density *density)
 {
     return density != NULL && (density->measurements.count > 0 || density->precision.rows > 0 ||
                                density->whitening.rows > 0);
+}
+
+/* Whether any factor is a Gaussian or an exponential. */
+static inline bool bl_density_has_quadratic(const bl_density *density)
+{
+    return bl_density_curves(density) || (density != NULL && density->rate != NULL);
 }
 
 /* Whether every factor is a Gaussian or an exponential. */

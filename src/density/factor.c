@@ -3,7 +3,6 @@
 
 #include "body/polytope/polytope.h"
 #include "core/hash.h"
-#include "linalg/dense.h"
 
 void bl_fingerprint_field(bl_density *density, bl_density_field field, const double *values,
                           size_t count)
@@ -57,12 +56,11 @@ bl_matrix bl_sparse_on_axes(bl_pool *pool, const bl_sparse *a, const bl_matrix *
     return product;
 }
 
-bl_matrix bl_gram_of_columns(bl_pool *pool, const bl_matrix *a)
+bl_matrix bl_gram_of_rows(bl_pool *pool, const bl_matrix *a)
 {
-    bl_matrix gram = bl_matrix_zeros(pool, a->columns, a->columns);
-    if (!pool->failed && a->rows > 0 && a->columns > 0) {
-        bl_crossprod(a->rows, a->columns, a->values, a->stride, gram.values, gram.stride);
-    }
+    bl_matrix turned = bl_matrix_transposed(pool, a);
+    bl_matrix gram = bl_matrix_product(pool, a, &turned);
+    bl_pool_release(pool, turned.values);
     return gram;
 }
 

@@ -45,8 +45,8 @@ billiard_status bl_read_matrix(bl_pool *pool, const char *name, bl_density_field
 /* a axes', as a dense matrix; check `pool->failed`. */
 bl_matrix bl_sparse_on_axes(bl_pool *pool, const bl_sparse *a, const bl_matrix *axes);
 
-/* a' a; check `pool->failed`. */
-bl_matrix bl_gram_of_columns(bl_pool *pool, const bl_matrix *a);
+/* a a'; check `pool->failed`. */
+bl_matrix bl_gram_of_rows(bl_pool *pool, const bl_matrix *a);
 
 /* a b + c, where c may have no rows; check `pool->failed`. */
 bl_sparse bl_sparse_multiply_add(bl_pool *pool, const bl_sparse *a, const bl_sparse *b,

@@ -101,8 +101,9 @@ static bl_matrix hessian(bl_pool *pool, const bl_density *density, const bl_matr
         diagonal = diagonal && rows.starts[i + 1] - rows.starts[i] <= 1;
     }
     if (!diagonal) {
-        bl_matrix turned = bl_sparse_on_axes(pool, &rows, axes);
-        return bl_gram_of_columns(pool, &turned);
+        bl_matrix product = bl_sparse_on_axes(pool, &rows, axes);
+        bl_matrix turned = bl_matrix_transposed(pool, &product);
+        return bl_matrix_product(pool, &turned, &product);
     }
     bl_matrix sum = bl_matrix_scalar(pool, axes->rows, 0);
     for (size_t k = 0; !pool->failed && k < bl_sparse_entries(&rows); k++) {

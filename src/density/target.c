@@ -1,7 +1,7 @@
 #include "density/target.h"
 
 #include "body/user_points.h"
-#include "linalg/dense.h"
+#include "density/general.h"
 #include "linalg/saved_matrix.h"
 
 #include <math.h>
@@ -10,70 +10,22 @@
 /* Keeps every energy below BL_FAR. */
 #define STEEPEST 1e90
 
-/* Expresses the frame's axes, and the way from the mean to its origin, in standard deviations. */
-static billiard_status whiten(bl_pool *scratch, const billiard_density *density,
-                              const bl_frame *frame, bl_matrix *axes, double *offset,
-                              billiard_error *error)
-{
-    size_t n = frame->axes.columns;
-    if (density->deviations != NULL) {
-        bl_matrix inverse = bl_matrix_scalar(scratch, n, 1);
-        for (size_t j = 0; !scratch->failed && j < n; j++) {
-            inverse.values[j] /= density->deviations[j];
-            offset[j] /= density->deviations[j];
-        }
-        *axes = bl_matrix_product(scratch, &frame->axes, &inverse);
-        return scratch->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
-    }
-    double *factor = BL_COPY(scratch, double, density->covariance, n *n);
-    *axes = bl_matrix_dense(scratch, &frame->axes);
-    if (scratch->failed) {
-        return BL_NO_MEMORY(error);
-    }
-    BL_REQUIRE(bl_cholesky(n, factor, n), error, "the covariance is not positive definite");
-    bl_divide_lower(BL_TRANSPOSED, axes->rows, n, factor, n, axes->values, axes->stride);
-    bl_divide_lower(BL_TRANSPOSED, 1, n, factor, n, offset, n);
-    return BILLIARD_OK;
-}
+/* A variable this near 0, beside its value at the origin, is on that face but for rounding. */
+#define ON_FACE 1e-11
 
-static billiard_status set_gaussian(bl_pool *scratch, const billiard_density *density,
-                                    bl_pool *pool, bl_target *target, billiard_error *error)
-{
-    const bl_frame *frame = target->frame;
-    size_t n = frame->axes.columns;
-    double *offset = BL_COPY(scratch, double, frame->origin, n);
-    if (offset == NULL) {
-        return BL_NO_MEMORY(error);
-    }
-    if (density->mean != NULL) {
-        bl_along(n, offset, -1, density->mean, offset);
-    }
-    bl_matrix axes;
-    BL_TRY(whiten(scratch, density, frame, &axes, offset, error));
-    bl_project(&axes, offset, target->slope);
-    bl_matrix turned = bl_matrix_transposed(scratch, &axes);
-    if (!scratch->failed) {
-        target->hessian = bl_matrix_product(pool, &axes, &turned);
-    }
-    return scratch->failed || pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
-}
-
-static billiard_status set_factors(bl_pool *scratch, const billiard_density *density, bl_pool *pool,
+static billiard_status set_factors(bl_pool *scratch, const bl_density *density, bl_pool *pool,
                                    bl_target *target, billiard_error *error)
 {
-    size_t dimension = target->frame->axes.rows;
+    const bl_frame *frame = target->frame;
+    size_t dimension = frame->axes.rows;
     double *slope = target->slope = BL_NEW(pool, double, dimension);
-    double *rate = BL_NEW(scratch, double, dimension);
-    if (slope == NULL || rate == NULL) {
+    double *gradient = BL_NEW(scratch, double, 4 * density->variables);
+    target->hessian = bl_density_hessian(pool, density, &frame->axes);
+    if (pool->failed || scratch->failed) {
         return BL_NO_MEMORY(error);
     }
-    if (bl_is_gaussian(density)) {
-        BL_TRY(set_gaussian(scratch, density, pool, target, error));
-    }
-    if (density->rate != NULL) {
-        bl_project(&target->frame->axes, density->rate, rate);
-        bl_along(dimension, slope, 1, rate, slope);
-    }
+    bl_density_quadratic(density, frame->origin, gradient, gradient + density->variables);
+    bl_project(&frame->axes, gradient, slope);
     for (size_t j = 0; j < dimension; j++) {
         const bl_matrix *hessian = &target->hessian;
         double curvature = hessian->values != NULL ? bl_matrix_at(hessian, j, j) : 0;
@@ -84,21 +36,18 @@ static billiard_status set_factors(bl_pool *scratch, const billiard_density *den
     return BILLIARD_OK;
 }
 
-bl_target bl_target_of_callback(const billiard_body *body, const bl_frame *frame,
-                                const billiard_density *density)
+bl_target bl_target_of_general(const billiard_body *body, const bl_frame *frame,
+                               const bl_density *density)
 {
-    return (bl_target){.body = body,
-                       .frame = frame,
-                       .log_density = density != NULL ? density->log_density : NULL,
-                       .data = density != NULL ? density->data : NULL};
+    return (bl_target){
+        .body = body, .frame = frame, .general = bl_density_is_quadratic(density) ? NULL : density};
 }
 
 billiard_status bl_target_new(bl_pool *pool, const billiard_body *body, const bl_frame *frame,
-                              const billiard_density *density, bl_target *target,
-                              billiard_error *error)
+                              const bl_density *density, bl_target *target, billiard_error *error)
 {
-    *target = bl_target_of_callback(body, frame, density);
-    if (!bl_has_factors(density)) {
+    *target = bl_target_of_general(body, frame, density);
+    if (!bl_density_has_quadratic(density)) {
         return BILLIARD_OK;
     }
     bl_pool scratch = {0};
@@ -149,20 +98,17 @@ double bl_target_gradient(const bl_target *target, size_t dimension, const doubl
 billiard_status bl_target_call(const bl_target *target, const double *y, double *x, double *energy,
                                billiard_error *error)
 {
-    double value = 0;
-    if (target->log_density != NULL) {
-        value = NAN;
-        bl_user_points(target->body, target->frame, 1, y, 0, x, 0);
-        int result = target->log_density(target->data, x, &value);
-        if (result != 0) {
-            return BL_FAIL(error, BILLIARD_ERROR_CALLBACK, "the log-density callback returned %d",
-                           result);
+    const bl_density *density = target->general;
+    *energy = 0;
+    if (density == NULL) {
+        return BILLIARD_OK;
+    }
+    bl_user_points(target->body, target->frame, 1, y, 0, x, 0);
+    for (size_t j = 0; density->powers != NULL && j < density->variables; j++) {
+        if (density->powers[j] > 0 && x[j] <= ON_FACE * fabs(target->frame->origin[j])) {
+            *energy = INFINITY;
+            return BILLIARD_OK;
         }
     }
-    if (isnan(value) || value == INFINITY) {
-        return BL_FAIL(error, BILLIARD_ERROR_CALLBACK, "the log-density callback gave %s",
-                       isnan(value) ? "NaN" : "infinity");
-    }
-    *energy = -value;
-    return BILLIARD_OK;
+    return bl_general_energies(density, 1, x, energy, NULL, error);
 }

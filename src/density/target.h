@@ -1,29 +1,28 @@
 /* A density in the coordinates of a frame, as its energy:
- * y' hessian y / 2 + slope . y - log_density(x). All zeros is the uniform density. */
+ * y' hessian y / 2 + slope . y + the general factors at x.
+ * All zeros is the uniform density. */
 #ifndef BL_DENSITY_TARGET_H
 #define BL_DENSITY_TARGET_H
 
 #include "body/body.h"
 #include "core/archive.h"
-#include "density/description.h"
+#include "density/density.h"
 
 typedef struct bl_target {
-    bl_matrix hessian; /* No values if there is no Gaussian factor. */
-    double *slope;     /* NULL if there is no exponential factor either. */
-    billiard_function_fn log_density;
-    void *data;
-    const billiard_body *body; /* With the frame, maps a point for the callback. */
+    bl_matrix hessian;         /* No values if there is no Gaussian factor. */
+    double *slope;             /* NULL if there is no exponential factor either. */
+    const bl_density *general; /* NULL unless it has powers or a callback. */
+    const billiard_body *body; /* With the frame, maps a point for those. */
     const bl_frame *frame;
 } bl_target;
 
-/* The density in the frame's coordinates. It keeps both pointers. */
+/* The density in the frame's coordinates. It keeps all three pointers. */
 billiard_status bl_target_new(bl_pool *pool, const billiard_body *body, const bl_frame *frame,
-                              const billiard_density *density, bl_target *target,
-                              billiard_error *error);
+                              const bl_density *density, bl_target *target, billiard_error *error);
 
-/* The same without the built-in factors, which saved data holds and bl_get_factors() adds. */
-bl_target bl_target_of_callback(const billiard_body *body, const bl_frame *frame,
-                                const billiard_density *density);
+/* The same without the quadratic factors, which saved data holds and bl_get_factors() adds. */
+bl_target bl_target_of_general(const billiard_body *body, const bl_frame *frame,
+                               const bl_density *density);
 void bl_put_factors(bl_writer *writer, const bl_target *target);
 void bl_get_factors(bl_reader *reader, bl_pool *pool, bl_target *target);
 
@@ -33,16 +32,21 @@ static inline billiard_status bl_too_narrow(billiard_error *error)
                    "the density is too narrow for double precision, beside the size of the body");
 }
 
-static inline bool bl_target_is_uniform(const bl_target *target)
+static inline bool bl_target_has_general(const bl_target *target)
 {
-    return target->slope == NULL && target->log_density == NULL;
+    return target->general != NULL;
 }
 
-/* Writes the gradient of the two built-in factors' energy, and returns that energy. */
+static inline bool bl_target_is_uniform(const bl_target *target)
+{
+    return target->slope == NULL && target->general == NULL;
+}
+
+/* Writes the gradient of the quadratic factors' energy, and returns that energy. */
 double bl_target_gradient(const bl_target *target, size_t dimension, const double *y,
                           double *gradient);
 
-/* The callback's energy, which may be INFINITY. `x` is room for the user's point. */
+/* The general factors' energy, which may be INFINITY. `x` is room for the user's point. */
 billiard_status bl_target_call(const bl_target *target, const double *y, double *x, double *energy,
                                billiard_error *error);
 

@@ -48,17 +48,17 @@ static bl_matrix part_of(const bl_matrix *a, size_t first_row, size_t rows, size
 static size_t rows_in_band(size_t n, size_t band) { return n - band < BL_PAD ? n - band : BL_PAD; }
 
 /* Row k holds minus the sum over the rows above its band. False if its pivot is lost. */
-static bool finish_row(const bl_kernels *kernels, const double *a, const bl_matrix *r, size_t band,
-                       size_t k)
+static bool finish_row(const bl_kernels *kernels, const double *given, const bl_matrix *r,
+                       size_t band, size_t k)
 {
     size_t n = r->rows;
     double *row = bl_row(r, k);
-    kernels->along(n - band, row + band, 1, a + k * n + band, row + band);
+    kernels->along(n - band, row + band, 1, given + band, row + band);
     for (size_t i = band; i < k; i++) {
         kernels->along(r->stride - band, row + band, -bl_row(r, i)[k], bl_row(r, i) + band,
                        row + band);
     }
-    if (!(row[k] > BL_ROUNDING * a[k * n + k])) {
+    if (!(row[k] > BL_ROUNDING * given[k])) {
         return false;
     }
     kernels->scale(r->stride - band, 1 / sqrt(row[k]), row + band);
@@ -66,7 +66,7 @@ static bool finish_row(const bl_kernels *kernels, const double *a, const bl_matr
     return true;
 }
 
-size_t bl_factor_upper(const double *a, const bl_matrix *r, double *work)
+size_t bl_factor_upper(const double *a, size_t stride, const bl_matrix *r, double *work)
 {
     const bl_kernels *kernels = bl_kernel_variant(0);
     for (size_t band = 0; band < r->rows; band += BL_PAD) {
@@ -79,7 +79,7 @@ size_t bl_factor_upper(const double *a, const bl_matrix *r, double *work)
         bl_matrix above = part_of(r, 0, band, band);
         bl_combine_rows(&above, count, work, band, bl_row(r, band) + band, r->stride);
         for (size_t k = band; k < band + count; k++) {
-            if (!finish_row(kernels, a, r, band, k)) {
+            if (!finish_row(kernels, a + k * stride, r, band, k)) {
                 return k;
             }
         }
@@ -116,4 +116,22 @@ void bl_invert_upper(const bl_matrix *r, const bl_matrix *inverse)
             kernels->scale(r->stride - band, -1 / bl_row(r, k)[k], row);
         }
     }
+}
+
+bool bl_invert_factor(bl_pool *scratch, const double *a, size_t stride, const bl_matrix *inverse)
+{
+    size_t n = inverse->rows;
+    bl_matrix factor = bl_matrix_zeros(scratch, n, n);
+    double *work = BL_NEW(scratch, double, BL_PAD *n);
+    bool definite = !scratch->failed && bl_factor_upper(a, stride, &factor, work) == n;
+    if (definite) {
+        bl_invert_upper(&factor, inverse);
+    }
+    /* A singular matrix need have no small pivot, but its inverse has a large diagonal. */
+    for (size_t j = 0; definite && j < n; j++) {
+        const double *row = bl_row(inverse, j);
+        definite = bl_dot(n, row, row) * a[j * stride + j] * bl_unseen(n) < 1;
+    }
+    bl_pool_release(scratch, factor.values);
+    return definite;
 }

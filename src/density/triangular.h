@@ -3,6 +3,7 @@
 #define BL_DENSITY_TRIANGULAR_H
 
 #include "core/error.h"
+#include "core/numbers.h"
 #include "kernel/matrix.h"
 
 /* In a matrix scaled to a diagonal of ones: mirrored entries that differ by more than the first,
@@ -14,11 +15,18 @@
 billiard_status bl_check_symmetric(const char *name, const double *a, size_t n,
                                    billiard_error *error);
 
-/* Writes the upper triangular r with r' r = a, for a symmetric a with no padding. Returns the order
+/* Writes the upper triangular r with r' r = a, for a symmetric a. Returns the order
  * of the largest leading block that is positive definite. `work` holds BL_PAD of its rows. */
-size_t bl_factor_upper(const double *a, const bl_matrix *r, double *work);
+size_t bl_factor_upper(const double *a, size_t stride, const bl_matrix *r, double *work);
 
 /* Writes the inverse of the upper triangular r. */
 void bl_invert_upper(const bl_matrix *r, const bl_matrix *inverse);
+
+/* The share of a diagonal entry below which rounding hides a part of a matrix of order n. */
+static inline double bl_unseen(size_t n) { return BL_ROUNDING * (double)n; }
+
+/* Writes the inverse of that factor of a. False if a is singular to within rounding, or indefinite,
+ * or if `scratch` fails. */
+bool bl_invert_factor(bl_pool *scratch, const double *a, size_t stride, const bl_matrix *inverse);
 
 #endif

@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-/* The standard errors come from the scatter of this many independent chains. */
-#define CHAINS 64
+/* The standard errors come from the scatter of independent chains, which fewer do not show. */
+#define DEFAULT_CHAINS 64
+#define LEAST_CHAINS 16
 #define FIRST_ROUNDS 64
 
 /* The most numbers in the buffer of draws. */
@@ -23,8 +24,8 @@ typedef struct averager {
     bl_pool pool;
     billiard_sampler *sampler;
     bl_output output;
-    size_t room;
-    double *sums; /* CHAINS for each quantity. */
+    size_t room, chains;
+    double *sums; /* Of each chain, for each quantity. */
     double unit;  /* The standard error asked for, in which squares stay in range. */
     uint64_t seed;
     double offset; /* The function's first value, which keeps the sums small. */
@@ -34,7 +35,8 @@ static billiard_status add_draw(averager *self, size_t index, uint64_t number,
                                 billiard_error *error)
 {
     if (self->function == NULL) {
-        self->sums[self->output.facets[index] * CHAINS + number % CHAINS] += 1 / self->unit;
+        self->sums[self->output.facets[index] * self->chains + number % self->chains] +=
+            1 / self->unit;
         return BILLIARD_OK;
     }
     double value = NAN;
@@ -46,7 +48,7 @@ static billiard_status add_draw(averager *self, size_t index, uint64_t number,
                    : BL_FAIL(error, BILLIARD_ERROR_CALLBACK, "the function gave NaN or infinity");
     }
     self->offset = number == 0 ? value : self->offset;
-    self->sums[number % CHAINS] += (value - self->offset) / self->unit;
+    self->sums[number % self->chains] += (value - self->offset) / self->unit;
     return BILLIARD_OK;
 }
 
@@ -54,11 +56,11 @@ static billiard_status draw_until(averager *self, double rounds, double needed,
                                   billiard_error *error)
 {
     billiard_sampler *sampler = self->sampler;
-    uint64_t end = (uint64_t)rounds * CHAINS;
+    uint64_t end = (uint64_t)rounds * self->chains;
     for (size_t made; sampler->draws < end;) {
         uint64_t first = sampler->draws;
         BL_TRY(bl_report(&sampler->options, BILLIARD_DRAWING,
-                         needed > 0 ? (double)first / (needed * CHAINS) : 0, error));
+                         needed > 0 ? (double)first / (needed * (double)self->chains) : 0, error));
         BL_TRY(bl_sampler_produce(sampler, end - first < self->room ? end - first : self->room,
                                   self->output, &made, error));
         for (size_t i = 0; i < made; i++) {
@@ -76,9 +78,11 @@ static double estimate(const averager *self, double rounds)
     for (size_t k = 0; k < self->count; k++) {
         double sum;
         double spread =
-            sqrt(bl_variance_of_mean(self->sums + k * CHAINS, 1, CHAINS, &sum)) / rounds;
+            sqrt(bl_variance_of_mean(self->sums + k * self->chains, 1, self->chains, &sum)) /
+            rounds;
         /* A face or a subset that was never hit may still have about one draw's share. */
-        spread = sum == 0 && spread == 0 ? 1 / (rounds * CHAINS) : spread * self->unit;
+        spread =
+            sum == 0 && spread == 0 ? 1 / (rounds * (double)self->chains) : spread * self->unit;
         self->estimates[k] = (billiard_estimate){.value = self->offset + sum / rounds * self->unit,
                                                  .standard_error = spread,
                                                  .seed = self->seed};
@@ -90,15 +94,15 @@ static double estimate(const averager *self, double rounds)
 static billiard_status average(averager *self, double standard_error, billiard_error *error)
 {
     size_t variables = self->sampler->plan->body->info.variables;
-    self->room = (BUFFER / (CHAINS * variables) + 1) * CHAINS;
+    self->room = (BUFFER / (self->chains * variables) + 1) * self->chains;
     self->output.points = BL_NEW(&self->pool, double, self->room *variables);
     self->output.facets = self->function == NULL ? BL_NEW(&self->pool, size_t, self->room) : NULL;
-    self->sums = BL_NEW(&self->pool, double, self->count *CHAINS);
+    self->sums = BL_NEW(&self->pool, double, self->count * self->chains);
     if (self->pool.failed) {
         return BL_NO_MEMORY(error);
     }
     /* An indicator that has not been seen to vary yet must be given the chance to. */
-    double rounds = fmax(FIRST_ROUNDS, ceil(fmin(10 / standard_error, 1e6) / CHAINS));
+    double rounds = fmax(FIRST_ROUNDS, ceil(fmin(10 / standard_error, 1e6) / (double)self->chains));
     for (double needed = 0;;) {
         BL_TRY(draw_until(self, rounds, needed, error));
         double worst = estimate(self, rounds);
@@ -120,8 +124,10 @@ static billiard_status sample_and_average(averager *self, const billiard_body *b
     BL_TRY(bl_read_options(options, &ours, error));
     self->seed = ours.options.seed;
     self->unit = standard_error;
-    ours.options.chains = CHAINS;
-    ours.options.first_chain = 0;
+    self->chains = ours.options.chains = ours.has_chains ? ours.options.chains : DEFAULT_CHAINS;
+    BL_REQUIRE(self->chains >= LEAST_CHAINS, error,
+               "a standard error needs at least %d chains, but chains is %zu", LEAST_CHAINS,
+               self->chains);
     /* Not the draws that a sampler with this seed would give. */
     ours.options.seed = bl_hash_word(BL_MEASURING, ours.options.seed);
     BL_TRY(billiard_sampler_new(&self->sampler, body, domain, &ours.options, error));

@@ -149,29 +149,3 @@ billiard_status bl_estimate_measures(const billiard_body *body, bool known_volum
     bl_pilots_free(pilots);
     return status;
 }
-
-billiard_status billiard_measure(const billiard_body *body, double standard_error,
-                                 const billiard_options *options, billiard_measures *measures,
-                                 billiard_error *error)
-{
-    bl_options ours;
-    BL_GIVEN(measures, error);
-    BL_TRY(bl_check_standard_error(standard_error, error));
-    BL_TRY(bl_read_options(options, &ours, error));
-    BL_TRY(bl_body_check(body, error));
-    BL_REQUIRE(ours.options.density == NULL, error, "volume and area take no density");
-    billiard_measures found = {.log_area.value = -INFINITY};
-    if (body->info.dimension > 0 && !(body->has_volume && body->has_area)) {
-        BL_TRY(bl_estimate_measures(body, body->has_volume, standard_error, &ours.options, &found,
-                                    error));
-    }
-    if (body->info.dimension > 0 && body->has_volume) {
-        found.log_volume = (billiard_estimate){.value = body->log_volume};
-    }
-    if (body->info.dimension > 0 && body->has_area) {
-        found.log_area = (billiard_estimate){.value = body->log_area};
-    }
-    found.log_volume.seed = found.log_area.seed = ours.options.seed;
-    *measures = found;
-    return BILLIARD_OK;
-}

@@ -55,7 +55,7 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
 /* With no gradient to steer by, a flight is only a random-walk proposal. */
 static bool applies(const bl_request *request)
 {
-    return !bl_has_callback(request->options->density) ||
+    return bl_density_is_quadratic(request->density) ||
            request->options->walk == BILLIARD_BILLIARD_WALK;
 }
 
@@ -71,7 +71,7 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     if (!bl_target_is_uniform(guess.target) && pilots->dimension > 0) {
         BL_TRY(bl_tune_acceptance(pilots, &guess, error));
     }
-    bool lengthens = guess.target->log_density == NULL;
+    bool lengthens = !bl_target_has_general(guess.target);
     return bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, lengthens), rival,
                    tuned, error);
 }

@@ -66,7 +66,7 @@ static billiard_status try_axes(bl_warmup *warmup, axes_kind kind, double rival,
 
 static bool applies(const bl_request *request)
 {
-    return bl_is_uniform(request->options->density) && !request->options->no_rounding &&
+    return request->density == NULL && !request->options->no_rounding &&
            request->body->info.dimension > 0;
 }
 

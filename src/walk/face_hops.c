@@ -102,7 +102,7 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
 static bool applies(const bl_request *request)
 {
     const billiard_options *options = request->options;
-    return bl_is_gaussian(options->density) && !bl_has_callback(options->density) &&
+    return bl_density_curves(request->density) && bl_density_is_quadratic(request->density) &&
            !options->no_rounding && request->body->info.dimension > 1;
 }
 

@@ -111,7 +111,7 @@ static billiard_status try_field(bl_pilots *pilots, const bl_flight_scales *scal
     if (guess.tuning.leg == 0) {
         return BILLIARD_OK;
     }
-    bool lengthens = guess.target->log_density == NULL;
+    bool lengthens = !bl_target_has_general(guess.target);
     BL_TRY(bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, lengthens),
                    patience * (10 + size / 4) * bl_pilots_work(pilots), tuned, error));
     if (!tuned->mixes) {
@@ -168,7 +168,7 @@ static billiard_status try_in_own_rounding(bl_pilots *pilots, bl_tuned *tuned,
 
 static bool applies(const bl_request *request)
 {
-    return bl_has_factors(request->options->density) && request->body->info.dimension > 1;
+    return bl_density_has_quadratic(request->density) && request->body->info.dimension > 1;
 }
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
@@ -181,7 +181,7 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     }
     BL_TRY(try_field(pilots, &pilots->scales, 1, tuned, error));
     /* A callback need not be defined inside, and may have modes of its own. */
-    if (tuned->mixes || bl_has_callback(options->density) || options->no_rounding) {
+    if (tuned->mixes || !bl_density_is_quadratic(warmup->request.density) || options->no_rounding) {
         return BILLIARD_OK;
     }
     billiard_status status = bl_pilots_new(&pilots, warmup, error);

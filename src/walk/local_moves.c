@@ -89,7 +89,7 @@ static billiard_status advance_stochastic(void *data, bl_stream stream, size_t s
     return BILLIARD_OK;
 }
 
-static bool applies(const bl_request *request) { return !bl_is_uniform(request->options->density); }
+static bool applies(const bl_request *request) { return request->density != NULL; }
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
 {

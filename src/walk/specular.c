@@ -33,7 +33,7 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
     return BILLIARD_OK;
 }
 
-static bool applies(const bl_request *request) { return bl_is_uniform(request->options->density); }
+static bool applies(const bl_request *request) { return request->density == NULL; }
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
 {

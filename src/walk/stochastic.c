@@ -86,7 +86,7 @@ bl_rounded_transition bl_guess_rays(bl_pilots *pilots, const bl_walk *walk)
     return guess;
 }
 
-static bool applies(const bl_request *request) { return bl_is_uniform(request->options->density); }
+static bool applies(const bl_request *request) { return request->density == NULL; }
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
 {

@@ -5,6 +5,7 @@
 
 #include "body/body.h"
 #include "core/archive.h"
+#include "density/density.h"
 #include "walk/options.h"
 #include "walk/transition.h"
 
@@ -12,7 +13,8 @@
 typedef struct bl_request {
     const billiard_body *body;
     billiard_domain domain;
-    const billiard_options *options;
+    const billiard_options *options; /* Walks read the density below, and never its. */
+    const bl_density *density;       /* NULL if uniform. It outlasts the transition. */
 } bl_request;
 
 /* What the walks share while they are tuned, one after another, for one request. */

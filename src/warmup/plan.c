@@ -1,7 +1,7 @@
 #include "warmup/plan.h"
 
 #include "core/guard.h"
-#include "density/description.h"
+#include "density/support.h"
 #include "warmup/warmup.h"
 
 #include <math.h>
@@ -12,15 +12,13 @@
 /* The most work on that, in cycles a chain, beyond what the caller's own thinning implies. */
 #define BURN_IN_WORK 1e8
 
-billiard_plan *bl_plan_new(const billiard_body *body, const billiard_density *density)
+billiard_plan *bl_plan_new(const billiard_body *body)
 {
     bl_pool pool = {0};
     billiard_plan *plan = BL_NEW(&pool, billiard_plan, 1);
     if (plan != NULL) {
         plan->pool = pool;
-        plan->body = bl_body_retain(body);
-        plan->log_density = density != NULL ? density->log_density : NULL;
-        plan->data = density != NULL ? density->data : NULL;
+        plan->whole_body = bl_body_retain(body);
         atomic_init(&plan->references, 1);
     }
     return plan;
@@ -37,6 +35,7 @@ void billiard_plan_free(billiard_plan *plan)
     if (plan != NULL && atomic_fetch_sub(&plan->references, 1) == 1) {
         bl_transition_free(plan->tuned.transition);
         billiard_body_free((billiard_body *)plan->body);
+        billiard_body_free((billiard_body *)plan->whole_body);
         bl_pool_free(&plan->pool);
     }
 }
@@ -60,35 +59,65 @@ static billiard_status check_walk(billiard_walk number, billiard_domain domain,
     return BILLIARD_OK;
 }
 
-static billiard_status check_request(const billiard_body *body, billiard_domain domain,
-                                     const billiard_options *options, billiard_error *error)
+static billiard_status check_boundary(const billiard_body *body, const bl_density *density,
+                                      billiard_error *error)
 {
-    BL_GIVEN(body, error);
-    BL_REQUIRE(domain == BILLIARD_INTERIOR || domain == BILLIARD_BOUNDARY, error,
-               "there is no domain %d", (int)domain);
-    BL_TRY(check_walk(options->walk, domain, error));
-    BL_TRY(bl_check_density(options->density, body->info.variables, error));
-    bool tamed = body->defect.status == BILLIARD_ERROR_UNBOUNDED && body->polytope != NULL &&
-                 domain == BILLIARD_INTERIOR && bl_is_gaussian(options->density);
-    BL_TRY(tamed ? BILLIARD_OK : bl_body_check(body, error));
-    if (domain == BILLIARD_BOUNDARY && body->info.dimension == 0) {
+    BL_TRY(bl_body_check(body, error));
+    if (body->info.dimension == 0) {
         return BL_FAIL(error, BILLIARD_ERROR_UNSUPPORTED, "a single point has no boundary");
     }
+    for (size_t j = 0; density != NULL && density->powers != NULL && j < density->variables; j++) {
+        if (density->powers[j] < 0 && body->least != NULL && body->least[j] == 0) {
+            return BL_FAIL(error, BILLIARD_ERROR_UNSUPPORTED,
+                           "the density is infinite on the boundary where %.60s is 0, as its "
+                           "Dirichlet parameter is below 1",
+                           body->variable_names[j]);
+        }
+    }
     return BILLIARD_OK;
+}
+
+/* Reads the density, and finds the part of the body that is to be walked. */
+static billiard_status set_target(billiard_plan *plan, const billiard_density *given,
+                                  billiard_error *error)
+{
+    const billiard_body *whole = plan->whole_body;
+    bool on_boundary = plan->domain == BILLIARD_BOUNDARY;
+    BL_TRY(bl_read_density(&plan->pool, given, whole->info.variables, &plan->density, error));
+    plan->cut = bl_support_rows(&plan->pool, whole, plan->density, on_boundary);
+    BL_TRY(plan->pool.failed ? BL_NO_MEMORY(error)
+                             : bl_cut_support(whole, &plan->cut, &plan->body, error));
+    BL_TRY(bl_check_proper(plan->body, plan->density, error));
+    return on_boundary ? check_boundary(plan->body, plan->density, error) : BILLIARD_OK;
+}
+
+/* A density may leave out the callback, or all the built-in factors. */
+static billiard_status check_density(const billiard_plan *plan, const billiard_density *given,
+                                     billiard_error *error)
+{
+    bl_pool scratch = {0};
+    const bl_density *asked;
+    const bl_density *own = plan->density != NULL ? plan->density : &(bl_density){0};
+    billiard_status status =
+        bl_read_density(&scratch, given, plan->body->info.variables, &asked, error);
+    if (status == BILLIARD_OK && asked != NULL) {
+        bool same_callback = asked->callback.single == own->callback.single &&
+                             asked->callback.batch == own->callback.batch &&
+                             asked->callback.data == own->callback.data;
+        if ((bl_density_has_callback(asked) && !same_callback) ||
+            (asked->fingerprint != 0 && asked->fingerprint != own->fingerprint)) {
+            status =
+                BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "the plan was made for another density");
+        }
+    }
+    bl_pool_free(&scratch);
+    return status;
 }
 
 billiard_status bl_plan_check_options(const billiard_plan *plan, const billiard_options *options,
                                       billiard_error *error)
 {
-    const billiard_density *density = options->density;
-    size_t variables = plan->body->info.variables;
-    BL_TRY(bl_check_density(density, variables, error));
-    uint64_t factors = bl_fingerprint_factors(density, variables);
-    bool other_callback = bl_has_callback(density) && (density->log_density != plan->log_density ||
-                                                       density->data != plan->data);
-    if (other_callback || (factors != 0 && factors != plan->factors)) {
-        return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "the plan was made for another density");
-    }
+    BL_TRY(check_density(plan, options->density, error));
     billiard_walk walk = plan->tuned.transition->walk->number;
     if (options->walk != BILLIARD_DEFAULT_WALK && options->walk != walk) {
         return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "the plan was made for another walk: %s",
@@ -106,15 +135,14 @@ size_t bl_plan_burn_in(const billiard_plan *plan, size_t thin)
     return plan->tuned.independent ? 0 : implied > plan->burn_in ? implied : plan->burn_in;
 }
 
-static billiard_status warm_up(billiard_plan *plan, const bl_request *request,
+static billiard_status warm_up(billiard_plan *plan, const billiard_options *options,
                                billiard_error *error)
 {
-    const billiard_options *options = request->options;
     const bl_tuned *tuned = &plan->tuned;
-    BL_TRY(bl_warm_up(request, &plan->tuned, error));
-    plan->domain = request->domain;
+    BL_TRY(set_target(plan, options->density, error));
+    bl_request request = {plan->body, plan->domain, options, plan->density};
+    BL_TRY(bl_warm_up(&request, &plan->tuned, error));
     plan->no_rounding = options->no_rounding;
-    plan->factors = bl_fingerprint_factors(options->density, plan->body->info.variables);
     plan->thin = options->thin > 0 ? options->thin : tuned->thin;
     double draws = fmin(BURN_IN_WORK / (tuned->work + 1), BURN_IN_DRAWS);
     plan->burn_in = (size_t)(draws * (double)tuned->thin);
@@ -130,12 +158,16 @@ billiard_status billiard_plan_new(billiard_plan **plan, const billiard_body *bod
     BL_GUARD_FLOATING_POINT;
     bl_options ours;
     BL_TRY(bl_read_options(options, &ours, error));
-    BL_TRY(check_request(body, domain, &ours.options, error));
-    billiard_plan *made = bl_plan_new(body, ours.options.density);
+    BL_GIVEN(body, error);
+    BL_REQUIRE(domain == BILLIARD_INTERIOR || domain == BILLIARD_BOUNDARY, error,
+               "there is no domain %d", (int)domain);
+    BL_TRY(check_walk(ours.options.walk, domain, error));
+    billiard_plan *made = bl_plan_new(body);
     if (made == NULL) {
         return BL_NO_MEMORY(error);
     }
-    billiard_status status = warm_up(made, &(bl_request){body, domain, &ours.options}, error);
+    made->domain = domain;
+    billiard_status status = warm_up(made, &ours.options, error);
     if (status != BILLIARD_OK) {
         billiard_plan_free(made);
         return status;

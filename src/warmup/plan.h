@@ -7,22 +7,20 @@
 struct billiard_plan {
     bl_pool pool;
     atomic_size_t references;
-    const billiard_body *body;
+    const billiard_body *whole_body; /* The user's. */
+    const billiard_body *body;       /* The part of it within `cut`, which is mostly all. */
+    bl_rows cut;
+    const bl_density *density; /* NULL if uniform. */
     billiard_domain domain;
     bool no_rounding;
-
-    /* What tells its density from another. */
-    uint64_t factors;
-    billiard_function_fn log_density;
-    void *data;
 
     bl_tuned tuned;
     size_t thin;    /* The user's, or else the tuned one. */
     size_t burn_in; /* The steps that take a chain away from its start. */
 };
 
-/* A plan with one reference, the callback of `density`, and nothing else; NULL if out of memory. */
-billiard_plan *bl_plan_new(const billiard_body *body, const billiard_density *density);
+/* A plan with one reference, the whole body, and nothing else; NULL if out of memory. */
+billiard_plan *bl_plan_new(const billiard_body *body);
 
 const billiard_plan *bl_plan_retain(const billiard_plan *plan);
 

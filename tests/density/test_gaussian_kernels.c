@@ -110,7 +110,7 @@ static void triangular_factors_multiply_back(void **state)
         }
         bl_matrix r = bl_matrix_zeros(&pool, n, n);
         bl_matrix inverse = bl_matrix_zeros(&pool, n, n);
-        assert_int_equal(bl_factor_upper(a, &r, BL_NEW(&pool, double, BL_PAD *n)), n);
+        assert_int_equal(bl_factor_upper(a, n, &r, BL_NEW(&pool, double, BL_PAD *n)), n);
         bl_invert_upper(&r, &inverse);
         bl_matrix turned = bl_matrix_transposed(&pool, &r);
         bl_matrix square = bl_matrix_product(&pool, &turned, &r);

@@ -150,7 +150,7 @@ static const billiard_options *target(bool by_covariance)
                                  .rate = OPTIONAL(east),
                                  .mean = OPTIONAL(origin),
                                  .covariance = by_covariance ? OPTIONAL(identity) : NULL,
-                                 .deviations = by_covariance ? NULL : OPTIONAL(ones)};
+                                 .deviations = by_covariance ? NULL : SIDES(ones)};
     result = *options();
     result.walk = CHOICE(BILLIARD_DEFAULT_WALK);
     result.density = &density;

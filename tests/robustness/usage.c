@@ -131,6 +131,9 @@ billiard_status measure(const billiard_body *body, billiard_domain domain,
     billiard_info info;
     BL_TRY(billiard_body_info(body, &info, error));
     BL_REQUIRE(info.facet_numbers <= MOST_FACETS, error, "the test has no room for the shares");
+    billiard_options own = *options;
+    own.chains = 0;
+    options = &own;
     BL_TRY(billiard_mean(body, domain, first_coordinate, NULL, 10, options, &mean, error));
     return domain == BILLIARD_BOUNDARY ? billiard_facet_shares(body, 0.2, options, shares, error)
                                        : billiard_measure(body, 0.5, options, &measures, error);

@@ -41,7 +41,7 @@ void bl_batch_init(bl_pool *pool, const bl_walk_tables *tables, const bl_target 
                                 .stride = bl_padded(tables->dimension + 1)};
     double *vectors = BL_NEW(pool, double, VECTORS *width * batch->stride);
     double *row_vectors = BL_NEW(pool, double, ROW_VECTORS *width *rows);
-    if (target->log_density != NULL) {
+    if (bl_target_has_general(target)) {
         batch->user_point = BL_NEW(pool, double, target->frame->axes.columns);
     }
     if (tables->axes.starts != NULL) {

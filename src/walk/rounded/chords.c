@@ -122,7 +122,7 @@ static billiard_status draw_from_density(const bl_rounded_batch *batch, bl_chain
         bend = bend_of(&target->hessian, chain, axis);
         chord.curvature = fmax(0, bl_dot(dimension, bend, chain->velocity));
     }
-    if (target->log_density == NULL) {
+    if (!bl_target_has_general(target)) {
         *time = draw_on_parabola(batch, chain, chord);
         chain->tally.work += BL_TRUNCATED_DRAW_WORK;
     } else {

@@ -19,10 +19,10 @@ void bl_problem_free(bl_problem *problem)
 }
 
 billiard_status bl_problem_complete(bl_problem *problem, const billiard_body *body,
-                                    const billiard_density *density, billiard_error *error)
+                                    const bl_density *density, billiard_error *error)
 {
     const bl_frame *frame = &problem->rounded.frame;
     BL_TRY(bl_tables_new(&problem->pool, &problem->rounded, &problem->tables, error));
-    problem->uniform = bl_target_of_callback(body, frame, NULL);
+    problem->uniform = bl_target_of_general(body, frame, NULL);
     return bl_target_new(&problem->pool, body, frame, density, &problem->target, error);
 }

@@ -21,7 +21,7 @@ bl_problem *bl_problem_new(void);
 
 /* Builds the tables and the targets. `density` may be NULL. */
 billiard_status bl_problem_complete(bl_problem *problem, const billiard_body *body,
-                                    const billiard_density *density, billiard_error *error);
+                                    const bl_density *density, billiard_error *error);
 
 void bl_problem_free(bl_problem *problem);
 

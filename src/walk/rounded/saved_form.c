@@ -92,7 +92,7 @@ billiard_status bl_rounded_load(const bl_walk *walk, const bl_request *request, 
     frame->basis = bl_get_matrix(reader, pool, body->info.dimension, body->info.variables);
     frame->inverse = bl_get_matrix(reader, pool, body->info.dimension, body->info.dimension);
     problem->rounded.region.slabs = bl_get_slabs(reader, pool, body);
-    problem->target = bl_target_of_callback(body, frame, request->options->density);
+    problem->target = bl_target_of_general(body, frame, request->density);
     bl_get_factors(reader, pool, &problem->target);
     bl_tuning tuning;
     tuning.time = bl_get_number(reader);

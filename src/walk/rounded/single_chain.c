@@ -108,7 +108,7 @@ billiard_status bl_single_chain_new(billiard_chain **chain, const billiard_body 
     bl_rounded_body own = bl_own_rounding(body);
     BL_TRY(bl_rounded_unrounded(pool, body, &own, &self->rounded, error));
     BL_TRY(bl_tables_new(pool, &self->rounded, &self->tables, error));
-    self->uniform = bl_target_of_callback(body, &self->rounded.frame, NULL);
+    self->uniform = bl_target_of_general(body, &self->rounded.frame, NULL);
     bl_batch_init(pool, &self->tables, &self->uniform, 1, &self->batch);
     self->work = BL_NEW(pool, double, 2 * body->info.variables);
     self->step = step;

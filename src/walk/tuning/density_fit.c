@@ -168,8 +168,8 @@ static billiard_status fit_and_zoom(bl_pool *pool, bl_pilots *pilots, int zooms,
 billiard_status bl_fit_among_walls(bl_pilots *pilots, bool may_zoom, billiard_error *error)
 {
     /* A callback could pull the mass out of a window. */
-    may_zoom =
-        may_zoom && pilots->body->polytope != NULL && pilots->problem->target.log_density == NULL;
+    may_zoom = may_zoom && pilots->body->polytope != NULL &&
+               !bl_target_has_general(&pilots->problem->target);
     bl_pool scratch = {0};
     billiard_status status = fit_and_zoom(&scratch, pilots, may_zoom ? MOST_ZOOMS : 0, error);
     bl_pool_free(&scratch);

@@ -127,7 +127,7 @@ static billiard_status sweep(bl_pilots *pilots, size_t skipped, size_t rounds,
 static billiard_status settle_by_trials(bl_pilots *pilots, billiard_error *error)
 {
     bool done = false;
-    BL_TRY(sweep(pilots, pilots->problem->target.log_density != NULL ? 256 : 8, 1, error));
+    BL_TRY(sweep(pilots, bl_target_has_general(&pilots->problem->target) ? 256 : 8, 1, error));
     BL_TRY(bl_gather_strays(pilots, BL_FAR, error));
     /* A target with several modes never looks the same twice, so the rounds are few. */
     for (int round = 0; !done && round < MOST_ROUNDS / 2; round++) {
@@ -142,7 +142,7 @@ billiard_status bl_disperse_by_density(bl_pilots *pilots, bool may_zoom, bl_flig
 {
     const bl_target *target = &pilots->problem->target;
     bool curved = pilots->problem->tables.curved != NULL;
-    bool has_formula = !curved && target->log_density == NULL;
+    bool has_formula = !curved && !bl_target_has_general(target);
     if (curved || target->slope == NULL) {
         BL_TRY(bl_disperse_uniformly(pilots, scales, error));
         target = &pilots->problem->target;

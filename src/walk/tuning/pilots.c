@@ -41,7 +41,7 @@ static billiard_status enter(bl_pilots *pilots, bl_problem *next, billiard_statu
                              billiard_error *error)
 {
     if (status == BILLIARD_OK) {
-        status = bl_problem_complete(next, pilots->body, pilots->options->density, error);
+        status = bl_problem_complete(next, pilots->body, pilots->warmup->request.density, error);
     }
     bl_problem_free(status == BILLIARD_OK ? pilots->problem : next);
     if (status == BILLIARD_OK) {

@@ -77,7 +77,7 @@ billiard_status bl_tune_acceptance(bl_pilots *pilots, bl_rounded_transition *tra
                                    billiard_error *error)
 {
     bl_tuning *tuning = &transition->tuning;
-    bool smooth = transition->target->log_density == NULL;
+    bool smooth = !bl_target_has_general(transition->target);
     for (int tries = 0; tries < ACCEPTANCE_TRIALS && tuning->kicks <= MOST_KICKS; tries++) {
         BL_TRY(bl_pilots_try(pilots, transition, 0, ACCEPTANCE_ROUNDS, error));
         double factor = bl_leg_shortening(pilots);
