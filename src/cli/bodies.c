@@ -118,12 +118,12 @@ typedef struct {
 
 static const built_in built_ins[] = {
     {"cube:N", 1, cube, "the cube [-1, 1]^N"},
-    {"box:SIDES", 0, box, "the box with sides such as 1,2,10, centred on the origin"},
+    {"box:SIDES", 0, box, "the centred box with sides such as 1,2,10"},
     {"simplex:N", 1, simplex, "x >= 0 and sum x <= 1 in N variables"},
     {"birkhoff:N", 1, birkhoff, "the doubly stochastic N by N matrices"},
     {"ball:N", 1, ball, "the unit ball"},
     {"ellipsoid:AXES", 0, ellipsoid, "the ellipsoid with semi-axes such as 1,2,10"},
-    {"lp-ball:N,P", 2, lp_ball, "the unit ball of the l_P norm, for P from 1 to inf"},
+    {"lp-ball:N,P", 2, lp_ball, "the unit l_P ball, for P from 1 to inf"},
     {"cylinder:N,LENGTH", 2, cylinder, "the cylinder of radius 1 along x1"},
     {"capsule:N,LENGTH", 2, capsule, "that cylinder with half balls on its ends"},
     {"cone:N,LENGTH", 2, cone, "the cone along x1 on a base of radius 1"},

@@ -28,7 +28,7 @@ static bool parse_walk(const char *text, billiard_walk *walk)
 {
     const char *names[MOST_WALKS] = {0};
     for (*walk = 1; *walk < (billiard_walk)MOST_WALKS; ++*walk) {
-        names[*walk] = billiard_walk_name(*walk);
+        names[*walk] = *walk != BILLIARD_LATTICE_WALK ? billiard_walk_name(*walk) : NULL;
         if (names[*walk] != NULL && strcmp(text, names[*walk]) == 0) {
             return true;
         }

@@ -56,9 +56,8 @@ static outcome warm_up(job *work, const billiard_options *options)
         billiard_sampler_new(&work->sampler, work->body,
                              boundary ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR, options, &error);
     if (status == BILLIARD_ERROR_UNSUPPORTED && is_given(asked, WALK)) {
-        return FAIL(MISUSED, "--walk %s cannot sample %s %s: %s", value_of(asked, WALK),
-                    boundary ? "the boundary of" : "without --boundary, inside", asked->body,
-                    error.message);
+        return FAIL(MISUSED, "--walk %s, %s --boundary: %s", value_of(asked, WALK),
+                    boundary ? "with" : "without", error.message);
     }
     return judge(status, asked->body, &error);
 }

@@ -47,8 +47,16 @@ static size_t count_edits(const folded_name *a, const folded_name *b)
     return rows[a->length % 3][b->length];
 }
 
+static bool has_letters_in_order(const char *name, const char *letters)
+{
+    for (; *name != '\0'; name++) {
+        letters += *name == *letters;
+    }
+    return *letters == '\0';
+}
+
 /* SIZE_MAX if the names are unlike. One that holds the other is near however long it is, since
- * prefixes and suffixes are easily forgotten. */
+ * prefixes and suffixes are easily forgotten. So are letters within, which count half. */
 static size_t distance(const folded_name *unknown, const folded_name *known)
 {
     size_t shorter = lesser(unknown->length, known->length);
@@ -56,6 +64,9 @@ static size_t distance(const folded_name *unknown, const folded_name *known)
     size_t allowed = 1 + unknown->length / 4;
     if (shorter >= 3 && (strstr(known->letters, unknown->letters) != NULL ||
                          strstr(unknown->letters, known->letters) != NULL)) {
+        return gap;
+    }
+    if (2 * gap <= unknown->length && has_letters_in_order(known->letters, unknown->letters)) {
         return gap;
     }
     size_t edits = gap <= allowed ? count_edits(unknown, known) : SIZE_MAX;

@@ -31,6 +31,8 @@ static void writes_only_the_chosen_columns(void **state)
     assert_header("comma.mps --columns 'x[1,2],x'", "\"x[1,2]\",x\n");
     assert_run("billiard sample cube:12 --columns x1,X12", 2,
                "no variable 'X12'; did you mean 'x12'");
+    write_text("sugar.lp", "min\nst\n EX_ac_e + EX_glc__D_e <= 1\nend\n");
+    assert_run("billiard sample sugar.lp --columns EX_glc_e", 2, "did you mean 'EX_glc__D_e'");
     assert_run("billiard sample cube:2 --columns x1,", 2, "no variable ''");
 }
 

@@ -181,7 +181,7 @@ static void refuses_bad_options(void **state)
         {"--bound x1=2:", "no number lies between the bounds 2 and 1"},
         {"--bound y1=0:1", "did you mean 'x1'"},
         {"--walk specular-billiard", "without --boundary"},
-        {"--walk hit-and-run --boundary", "the boundary of"},
+        {"--walk hit-and-run --boundary", "with --boundary"},
         {"--facets", "needs --boundary"},
         {"--exponential 1,2", "3 variables"},
         {"--exponential inf", "infinite"},

@@ -32,7 +32,7 @@ static ssize_t write_some(const destination *out, const char *bytes, size_t size
     if (interrupted() && !out->staged) {
         struct pollfd writable = {.fd = out->descriptor, .events = POLLOUT};
         if (poll(&writable, 1, PATIENCE_MILLISECONDS) == 0) {
-            errno = ETIMEDOUT;
+            errno = ECANCELED;
             return -1;
         }
         size = size < PIPE_BUF ? size : PIPE_BUF;

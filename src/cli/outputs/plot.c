@@ -11,6 +11,7 @@ enum {
     WIDTH = 860,
     HEADING = 34,
     PANEL = 176,
+    SHORT_PANEL = 52,
     TITLE = 30,
     CHART = 112,
     HISTOGRAM_LEFT = 40,
@@ -52,7 +53,7 @@ static double pixel(axis along, double value)
     return along.from + (value - along.low) / (along.high - along.low) * (along.to - along.from);
 }
 
-/* Marks up to five round values, no closer than `least_step`, below a chart or on its left. */
+/* Marks about five round values, no closer than `least_step`, below a chart or on its left. */
 static void draw_ticks(FILE *stream, axis along, double least_step, bool upright, double across)
 {
     double rough = fmax((along.high - along.low) / 5, least_step);
@@ -63,15 +64,17 @@ static void draw_ticks(FILE *stream, axis along, double least_step, bool upright
                                                 : 10);
     double size = fmax(fabs(along.low), fabs(along.high));
     int digits = (int)fmin(fmax(floor(log10(size)) - floor(log10(step)) + 1, 6), 17);
+    /* Draws stop just short of a bound, whose value is the one most worth a mark. */
+    double reach = (along.high - along.low) / 100;
     for (int i = 0; i <= 5; i++) {
-        double value = (ceil(along.low / step) + i) * step + 0.0;
+        double value = (ceil((along.low - reach) / step) + i) * step + 0.0;
         double at = pixel(along, value);
-        if (value <= along.high && upright) {
+        if (value <= along.high + reach && upright) {
             fprintf(stream,
                     "<path d='M%.1f %.1fh-4' stroke='#444'/>"
                     "<text x='%.1f' y='%.1f' text-anchor='end'>%.*g</text>\n",
                     across, at, across - 7, at + 4, digits, value);
-        } else if (value <= along.high) {
+        } else if (value <= along.high + reach) {
             fprintf(stream,
                     "<path d='M%.1f %.1fv4' stroke='#444'/>"
                     "<text x='%.1f' y='%.1f' text-anchor='middle'>%.*g</text>\n",
@@ -121,18 +124,33 @@ static void draw_traces(FILE *stream, const traces *paths, size_t k, axis up)
     draw_ticks(stream, up, 0, true, TRACES_LEFT);
 }
 
+static bool is_constant(const plot *picture, size_t k, double range[2])
+{
+    marginal_quantiles(&picture->spread, k, 2, (const double[]){0, 1}, range);
+    return range[0] == range[1];
+}
+
+/* Of all panels before this one, with the heading. */
+static size_t height_above(const plot *picture, size_t panel)
+{
+    size_t height = HEADING;
+    for (size_t k = 0; k < panel; k++) {
+        height += is_constant(picture, k, (double[2]){0}) ? SHORT_PANEL : PANEL;
+    }
+    return height;
+}
+
 static void draw_panel(FILE *stream, const plot *picture, size_t k, const mixing *found)
 {
     const marginals *spread = &picture->spread;
     size_t variable = selected(&spread->chosen, k);
     double range[2];
-    marginal_quantiles(spread, k, 2, (const double[]){0, 1}, range);
     fprintf(stream, "<text x='%d' y='18' font-size='14' font-weight='bold'>", HISTOGRAM_LEFT);
     print_xml_text(stream, billiard_body_variable_name(picture->body, variable));
     fputs("</text>\n", stream);
-    if (range[0] == range[1]) {
+    if (is_constant(picture, k, range)) {
         fprintf(stream, "<text x='%d' y='%d'>Every draw is %.15g.</text>\n", HISTOGRAM_LEFT,
-                TITLE + 14, range[0]);
+                TITLE + 6, range[0]);
         return;
     }
     fprintf(stream, "<text x='%d' y='18'>mean %.4g, sd %.3g", TRACES_LEFT, marginal_mean(spread, k),
@@ -150,7 +168,7 @@ void write_plot(FILE *stream, const plot *picture, const mixing *found)
 {
     size_t panels = picture->spread.chosen.count;
     bool partial = panels < picture->candidates;
-    size_t height = HEADING + panels * PANEL + (partial ? HEADING : 0);
+    size_t height = height_above(picture, panels) + (partial ? HEADING : 0);
     fprintf(
         stream,
         "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%zu' viewBox='0 0 %d %zu' "
@@ -161,7 +179,7 @@ void write_plot(FILE *stream, const plot *picture, const mixing *found)
         WIDTH, height, WIDTH, height, HISTOGRAM_LEFT, picture->spread.draws, TRACES_LEFT,
         picture->paths.traced, picture->paths.chains);
     for (size_t k = 0; k < panels; k++) {
-        fprintf(stream, "<g transform='translate(0 %zu)'>\n", HEADING + k * PANEL);
+        fprintf(stream, "<g transform='translate(0 %zu)'>\n", height_above(picture, k));
         draw_panel(stream, picture, k, found);
         fputs("</g>\n", stream);
     }
