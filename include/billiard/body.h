@@ -45,9 +45,9 @@ typedef struct billiard_info {
 } billiard_info;
 
 /**
- * Reads a `.ine`, `.ext`, `.mps` or `.lp` file, gzipped or not. Free the body with
- * billiard_body_free(). Fails with BILLIARD_ERROR_SYSTEM if the file cannot be read, and with
- * BILLIARD_ERROR_FORMAT, naming the line, if it is malformed.
+ * Reads a `.ine`, `.ext`, `.mps`, `.lp`, `.stl`, `.obj` or `.off` file, gzipped or not. Free the
+ * body with billiard_body_free(). Fails with BILLIARD_ERROR_SYSTEM if the file cannot be read, and
+ * with BILLIARD_ERROR_FORMAT, naming the line, if it is malformed.
  */
 BILLIARD_API billiard_status billiard_body_read(billiard_body **body, const char *path,
                                                 billiard_error *error);

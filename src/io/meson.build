@@ -7,8 +7,12 @@ sources += files(
   'model.c',
   'mps.c',
   'name_index.c',
+  'obj.c',
+  'off.c',
+  'polygons.c',
   'range_slacks.c',
   'reactions.c',
   'read.c',
+  'stl.c',
   'text.c',
 )

@@ -20,22 +20,24 @@ static bl_span take_extension(bl_span *path)
     return (bl_span){path->start + path->length, whole - path->length};
 }
 
-static bl_parser *parser_for(const char *path)
+typedef struct {
+    const char *extension;
+    bl_parser *parser;
+    bool may_be_binary;
+} file_format;
+
+static const file_format *format_of(const char *path)
 {
-    static const struct {
-        const char *extension;
-        bl_parser *parser;
-    } formats[] = {
-        {".ine", bl_parse_ine},
-        {".ext", bl_parse_ext},
-        {".mps", bl_parse_mps},
-        {".lp", bl_parse_lp},
+    static const file_format formats[] = {
+        {".ine", bl_parse_ine, false}, {".ext", bl_parse_ext, false}, {".mps", bl_parse_mps, false},
+        {".lp", bl_parse_lp, false},   {".stl", bl_parse_stl, true},  {".obj", bl_parse_obj, false},
+        {".off", bl_parse_off, false},
     };
     bl_span rest = {path, strlen(path)}, extension = take_extension(&rest);
     extension = bl_span_is(extension, ".gz") ? take_extension(&rest) : extension;
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         if (bl_span_is(extension, formats[i].extension)) {
-            return formats[i].parser;
+            return &formats[i];
         }
     }
     return NULL;
@@ -47,7 +49,8 @@ static billiard_status cannot_read(billiard_error *error)
                    bl_explain_errno(errno).text);
 }
 
-static billiard_status load(bl_pool *pool, gzFile file, bl_span *bytes, billiard_error *error)
+static billiard_status load(bl_pool *pool, gzFile file, bool may_be_binary, bl_span *bytes,
+                            billiard_error *error)
 {
     BL_ARRAY(char) text = {0};
     for (int got = CHUNK; got == CHUNK;) {
@@ -63,7 +66,10 @@ static billiard_status load(bl_pool *pool, gzFile file, bl_span *bytes, billiard
                                           : BL_FAIL(error, BILLIARD_ERROR_FORMAT,
                                                     "the gzip data are damaged or cut short");
         }
-        BL_TRY(bl_check_text((bl_span){text.items, text.count + (size_t)got}, text.count, error));
+        if (!may_be_binary) {
+            BL_TRY(
+                bl_check_text((bl_span){text.items, text.count + (size_t)got}, text.count, error));
+        }
         text.count += (size_t)got;
         if (text.count > MAX_TEXT) {
             return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "the text is past the limit of 1 GiB");
@@ -80,15 +86,17 @@ static billiard_status describe(bl_pool *pool, const char *path, bl_file_content
     if (file == NULL) {
         return cannot_read(error);
     }
-    bl_parser *parser = parser_for(path);
+    const file_format *format = format_of(path);
     bl_pool text_pool = {0};
     bl_span bytes = {0};
     billiard_status status = BILLIARD_ERROR_FORMAT;
-    if (parser == NULL) {
+    if (format == NULL) {
         bl_describe(error, status,
-                    "the name must end in .ine, .ext, .mps or .lp, and then may in .gz");
-    } else if ((status = load(&text_pool, file, &bytes, error)) == BILLIARD_OK) {
-        status = parser(pool, bytes, contents, error);
+                    "the name must end in .ine, .ext, .mps, .lp, .stl, .obj or .off, and then may "
+                    "in .gz; the command and the Python package also read SBML and COBRA JSON");
+    } else {
+        status = load(&text_pool, file, format->may_be_binary, &bytes, error);
+        status = status == BILLIARD_OK ? format->parser(pool, bytes, contents, error) : status;
     }
     (void)gzclose(file);
     bl_pool_free(&text_pool);
@@ -111,25 +119,42 @@ static billiard_status describe_in_isolation(bl_pool *pool, const char *path,
     return status;
 }
 
+static billiard_status build(const bl_file_contents *found, billiard_body **body,
+                             billiard_error *error)
+{
+    if (found->points != NULL) {
+        return billiard_body_hull(body, found->polytope.variables, found->point_count,
+                                  found->points, error);
+    }
+    if (found->mesh.triangle_count == 0) {
+        return billiard_body_constraints(body, &found->polytope, error);
+    }
+    /* A hole or a dent is the file's fault, and not the caller's. */
+    billiard_error cause;
+    billiard_status status = billiard_body_mesh(body, &found->mesh, &cause);
+    status = status == BILLIARD_ERROR_ARGUMENT ? BILLIARD_ERROR_FORMAT : status;
+    return status == BILLIARD_OK ? status : BL_FAIL(error, status, "%s", cause.message);
+}
+
+static billiard_status read_body(bl_pool *pool, const char *path, billiard_body **body,
+                                 billiard_error *error)
+{
+    bl_file_contents found = {0};
+    BL_TRY(describe_in_isolation(pool, path, &found, error));
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    BL_TRY(build(&found, body, error));
+    return bl_attach_remarks(body, &found.remarks, error);
+}
+
 billiard_status billiard_body_read(billiard_body **body, const char *path, billiard_error *error)
 {
     BL_GIVEN(body, error);
     *body = NULL;
     BL_GIVEN(path, error);
     bl_pool pool = {0};
-    bl_file_contents found = {0};
-    billiard_status status = describe_in_isolation(&pool, path, &found, error);
-    if (status == BILLIARD_OK && pool.failed) {
-        status = BL_NO_MEMORY(error);
-    }
-    if (status == BILLIARD_OK) {
-        status = found.points != NULL ? billiard_body_hull(body, found.polytope.variables,
-                                                           found.point_count, found.points, error)
-                                      : billiard_body_constraints(body, &found.polytope, error);
-    }
-    if (status == BILLIARD_OK) {
-        status = bl_attach_remarks(body, &found.remarks, error);
-    }
+    billiard_status status = read_body(&pool, path, body, error);
     bl_pool_free(&pool);
     return status;
 }

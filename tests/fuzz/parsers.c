@@ -33,21 +33,34 @@ static void check_rows(const billiard_polytope *polytope)
     }
 }
 
+static void check_mesh(const billiard_mesh *mesh)
+{
+    for (size_t k = 0; k < 3 * mesh->triangle_count; k++) {
+        require(mesh->triangles[k] < mesh->vertex_count);
+        require(isfinite(mesh->vertices[3 * mesh->triangles[k] + 2]));
+        require(mesh->names[k / 3] == NULL || strlen(mesh->names[k / 3]) > 0);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static bl_parser *const parsers[] = {bl_parse_ine, bl_parse_mps, bl_parse_lp};
-    char *text = strndup((const char *)data, size);
-    for (size_t i = 0; text != NULL && i < sizeof parsers / sizeof *parsers; i++) {
+    static bl_parser *const parsers[] = {bl_parse_stl, bl_parse_obj, bl_parse_off,
+                                         bl_parse_ine, bl_parse_mps, bl_parse_lp};
+    char *text = calloc(size + 1, 1);
+    require(text != NULL);
+    memcpy(text, data, size);
+    for (size_t i = 0; i < sizeof parsers / sizeof *parsers; i++) {
         bl_pool pool = {0};
         bl_file_contents found;
         billiard_error error = {0};
-        billiard_status status = parsers[i](&pool, (bl_span){text, strlen(text)}, &found, &error);
+        bl_span bytes = {text, parsers[i] == bl_parse_stl ? size : strlen(text)};
+        billiard_status status = parsers[i](&pool, bytes, &found, &error);
         if (status == BILLIARD_OK) {
-            require(found.polytope.variables > 0);
+            require(found.polytope.variables > 0 || found.mesh.triangle_count > 0);
             check_rows(&found.polytope);
+            check_mesh(&found.mesh);
         } else {
-            require(error.status == status);
-            require(status == BILLIARD_ERROR_EMPTY || strncmp(error.message, "line ", 5) == 0);
+            require(error.status == status && error.message[0] != '\0');
         }
         bl_pool_free(&pool);
     }

@@ -2,7 +2,7 @@ programs += {'file_arguments': files('test_file_arguments.c')}
 programs += {'decimal': [files('test_decimal.c'), decimal_source]}
 
 scratch = static_library('scratch', 'scratch.c', dependencies: test_dep)
-foreach name : ['parsers', 'read', 'command', 'sample', 'outputs', 'measure_command']
+foreach name : ['parsers', 'mesh_files', 'read', 'command', 'sample', 'outputs', 'measure_command']
   test(
     name,
     executable('test_' + name, 'test_' + name + '.c', link_with: scratch, dependencies: test_dep),

@@ -60,6 +60,10 @@ static void reads_covariances_as_tools_save_them(void **state)
         "# NumPy\n1.2005e+03 -2.5e-01 0\n-0.25  2 0.5\n0\t0.5, 3",
         ",0,1,2\n" LABELLED("0", "1", "2"),
         "0,1,2\n" PLAIN,
+        "3c,a,EX_b(e),\n0,1200.5,-0.25,a\n0.5,-0.25,2,EX_b(e)\n3,0,0.5,3c\n",
+        "# 3 by 3, of a and 3c\n" PLAIN,
+        "# saved\n# 3c a EX_b(e)\n3 0 0.5\n0 1200.5 -0.25\n0.5 -0.25 2\n",
+        "a,id,3c,EX_b(e),n\n0,3c,3,0.5,9\n1200.5,a,0,-0.25,9\n-0.25,EX_b(e),0.5,2,9\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n" LABELLED("\"1\"", "\"2\"", "\"3\""),
         "\"a\" \"EX_b.e.\" \"X3c\"\n\"a\" 1200.5 -0.25 0\n\"EX_b(e)\" -0.25 2 0.5\n\"3c\" 0 0.5 "
         "3\n",

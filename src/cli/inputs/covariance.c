@@ -7,15 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The n cells from one cell, across or down. */
+/* A cell for each variable: down a column from `row`, or in `row` at the given places less
+ * `column`, since a header may lack the cell above the row names. */
 typedef struct {
     size_t row, column;
-    bool down;
+    const size_t *places; /* NULL for a column. */
 } labels;
 
-static size_t row_of(labels at, size_t k) { return at.row + (at.down ? k : 0); }
+static size_t row_of(labels at, size_t k) { return at.row + (at.places == NULL ? k : 0); }
 
-static size_t column_of(labels at, size_t k) { return at.column + (at.down ? 0 : k); }
+static size_t column_of(labels at, size_t k)
+{
+    return at.places == NULL ? at.column : at.places[k] - at.column;
+}
 
 static const char *label(const named_grid *table, labels at, size_t k)
 {
@@ -70,7 +74,7 @@ static outcome match_labels(const named_grid *table, labels at, size_t *order, b
     if (matches == 0 && numbers > n / 2) {
         return FAIL_IN_ROW(&table->cells, at.row,
                            "expected only %zu %s, one for each variable, but there are more", n,
-                           at.down ? "numbers in a row" : "rows");
+                           at.places == NULL ? "numbers in a row" : "rows");
     }
     *named = matches > 0 || has_own_names(table);
     size_t *labelled = order + n; /* For each variable, whether it has come. */
@@ -94,7 +98,11 @@ static outcome find_header(const named_grid *table, size_t top, size_t width, si
     const grid *cells = &table->cells;
     for (*header = top; (*header)-- > 0;) {
         size_t found = cells->rows[*header].width;
-        if (found >= table->variables && found <= width) {
+        bool complete = count_variables(table, *header) == table->variables;
+        if (cells->rows[*header].comment && !complete) {
+            break;
+        }
+        if (complete || (found >= table->variables && found <= width)) {
             return DONE;
         }
         if (2 * count_numbers(cells, *header) > found || count_variables(table, *header) > 1) {
@@ -135,13 +143,13 @@ static outcome find_matrix(const named_grid *table, size_t *top, size_t *width)
 }
 
 /* Spreadsheets give only one triangle of a covariance. */
-static outcome fill(const named_grid *table, labels corner, const size_t *rows,
+static outcome fill(const named_grid *table, size_t top, const size_t *places, const size_t *rows,
                     const size_t *columns, double *matrix)
 {
     const grid *cells = &table->cells;
     size_t n = table->variables;
     for (size_t k = 0; k < n * n; k++) {
-        size_t row = corner.row + k / n, column = corner.column + k % n;
+        size_t row = top + k / n, column = places[k % n];
         double *entry = &matrix[rows[k / n] * n + columns[k % n]];
         *entry = NAN;
         if (*grid_cell(cells, row, column) != '\0') {
@@ -152,8 +160,8 @@ static outcome fill(const named_grid *table, labels corner, const size_t *rows,
         size_t i = rows[k / n], j = columns[k % n];
         matrix[i * n + j] = isnan(matrix[i * n + j]) ? matrix[j * n + i] : matrix[i * n + j];
         if (isnan(matrix[i * n + j])) {
-            return FAIL_IN_ROW(cells, corner.row + k / n, "expected %zu numbers, found %zu", n,
-                               count_numbers(cells, corner.row + k / n));
+            return FAIL_IN_ROW(cells, top + k / n, "expected %zu numbers, found %zu", n,
+                               count_numbers(cells, top + k / n));
         }
     }
     return DONE;
@@ -175,42 +183,71 @@ static outcome check_same_labels(const named_grid *table, labels across, labels 
     return DONE;
 }
 
-/* `rows` and `columns` each have room for 2 n numbers. */
-static outcome read_matrix(const named_grid *table, size_t *rows, size_t *columns, double *matrix)
+/* Where a header names every variable, other columns may stand anywhere among theirs, and the one
+ * that names most variables holds the row names. Returns that, or NOT_FOUND. */
+static size_t follow_header(const named_grid *table, size_t header, size_t top, size_t *places)
+{
+    size_t labelled = NOT_FOUND, most = 0;
+    for (size_t j = 0, k = 0; j <= table->cells.rows[header].width; j++) {
+        size_t names = 0;
+        for (size_t i = 0; i < table->variables; i++) {
+            names += variable_in(table, top + i, j) != NOT_FOUND;
+        }
+        if (variable_in(table, header, j) != NOT_FOUND) {
+            places[k++] = j;
+        } else if (names > most) {
+            labelled = j;
+            most = names;
+        }
+    }
+    return labelled;
+}
+
+/* `rows` and `columns` each have room for 2 n numbers, and `places` for n. */
+static outcome read_matrix(const named_grid *table, size_t *rows, size_t *columns, size_t *places,
+                           double *matrix)
 {
     size_t n = table->variables, top, width, header;
     TRY(find_matrix(table, &top, &width));
     TRY(find_header(table, top, width, &header));
     for (size_t k = 0; k < n; k++) {
         rows[k] = columns[k] = k;
+        places[k] = width - n + k;
     }
-    labels down = {top, width - n - 1, true};
-    labels across = {header, table->cells.rows[header].width - n, false};
+    size_t header_width = table->cells.rows[header].width;
+    labels down = {top, width > n ? width - n - 1 : NOT_FOUND, NULL};
+    labels across = {header, header_width < width ? width - header_width : 0, places};
+    bool aligned = header_width >= width || variable_in(table, top, width - 1) != NOT_FOUND;
+    if (header < top && aligned && count_variables(table, header) == n) {
+        across.column = 0;
+        down.column = follow_header(table, header, top, places);
+    }
     bool named_rows = false, named_columns = false;
-    if (width > n) {
+    if (down.column != NOT_FOUND) {
         TRY(match_labels(table, down, rows, &named_rows));
     }
     if (header < top) {
         TRY(match_labels(table, across, columns, &named_columns));
     }
-    if (width > n && header < top && !named_rows && !named_columns && !only_count(table, down) &&
+    if (header < top && !named_rows && !named_columns && !only_count(table, down) &&
         !only_count(table, across)) {
         TRY(check_same_labels(table, across, down));
     }
-    return fill(table, (labels){.row = top, .column = width - n}, named_rows ? rows : columns,
-                named_columns ? columns : rows, matrix);
+    return fill(table, top, places, named_rows ? rows : columns, named_columns ? columns : rows,
+                matrix);
 }
 
 outcome read_covariance(const char *path, const billiard_body *body, double *matrix)
 {
     size_t n = billiard_body_variables(body);
-    size_t *orders = calloc(4 * n, sizeof *orders);
+    size_t *orders = calloc(5 * n, sizeof *orders);
     if (orders == NULL) {
         return NO_MEMORY();
     }
     named_grid table;
     outcome result = read_named_grid(path, body, n, &table);
-    result = result == DONE ? read_matrix(&table, orders, orders + 2 * n, matrix) : result;
+    result = result == DONE ? read_matrix(&table, orders, orders + 2 * n, orders + 4 * n, matrix)
+                            : result;
     free(orders);
     free_named_grid(&table);
     return result;

@@ -78,10 +78,18 @@ static void cut_rows(grid *table, const char *text, const char *separator, size_
     cutter at = {text, separator, table->letters, 1};
     table->height = 0;
     table->separator = separator[0];
+    bool begun = false;
     for (size_t used = 0; *at.next != '\0' && table->height < most_rows; at.line++) {
-        grid_row row = {at.line, used, 0};
         skip_blanks(&at);
-        at.next += *at.next == '#' ? strcspn(at.next, "\r\n") : 0;
+        grid_row row = {at.line, used, 0, *at.next == '#'};
+        /* Only the last comment before the data is kept, and its quotes must not hide them. */
+        size_t length = strcspn(at.next, "\r\n");
+        if (row.comment && !begun && memchr(at.next, '"', length) == NULL) {
+            table->height = 0;
+            at.next++;
+        } else if (row.comment) {
+            at.next += length;
+        }
         for (size_t column = 0; !ends_line(*at.next); column++) {
             const char *cell = table->cells[used + column] = cut_cell(&at);
             row.width = *cell != '\0' ? column + 1 : row.width;
@@ -89,6 +97,7 @@ static void cut_rows(grid *table, const char *text, const char *separator, size_
         if (row.width > 0) {
             table->rows[table->height++] = row;
             used += row.width;
+            begun |= !row.comment;
         }
         at.next += *at.next == '\r';
         at.next += *at.next == '\n';
@@ -102,7 +111,7 @@ static size_t score_rows(const grid *table, size_t wanted)
     for (size_t i = 0; i < table->height; i++) {
         size_t numbers = 0;
         bool broken = false;
-        for (size_t j = 0; j < table->rows[i].width; j++) {
+        for (size_t j = 0; j < table->rows[i].width && !table->rows[i].comment; j++) {
             const char *cell = grid_cell(table, i, j);
             bool number = is_number(cell);
             numbers += number;
@@ -119,7 +128,7 @@ static char find_decimal_mark(const grid *table)
 {
     size_t points = 0, commas = 0;
     for (size_t i = 0; i < table->height; i++) {
-        for (size_t j = 0; j < table->rows[i].width; j++) {
+        for (size_t j = 0; j < table->rows[i].width && !table->rows[i].comment; j++) {
             const char *cell = grid_cell(table, i, j);
             bool by_point = !isnan(cell_value(cell, '.')), by_comma = !isnan(cell_value(cell, ','));
             points += by_point && !by_comma;
@@ -181,7 +190,7 @@ const char *grid_cell(const grid *table, size_t row, size_t column)
 size_t count_numbers(const grid *table, size_t row)
 {
     size_t numbers = 0;
-    for (size_t j = 0; j < table->rows[row].width; j++) {
+    for (size_t j = 0; j < table->rows[row].width && !table->rows[row].comment; j++) {
         numbers += is_number(grid_cell(table, row, j));
     }
     return numbers;

@@ -8,9 +8,11 @@ typedef struct {
     size_t line;  /* In the file, from 1. */
     size_t first; /* Among the grid's cells. */
     size_t width; /* Up to the last cell that is not empty. */
+    bool comment; /* It starts with "#", as the header that NumPy writes does. */
 } grid_row;
 
-/* Empty rows and comment lines are left out, and cells lose their quotes and outer blanks. */
+/* Empty rows, and comments below the first row, are left out. Cells lose their quotes and outer
+ * blanks. */
 typedef struct {
     const char *path;
     size_t height;
@@ -28,7 +30,7 @@ void free_grid(grid *table);
 /* An empty string past the end of the row. */
 const char *grid_cell(const grid *table, size_t row, size_t column);
 
-/* How many of a row's cells are numbers. */
+/* How many of a row's cells are numbers; none for a comment. */
 size_t count_numbers(const grid *table, size_t row);
 
 /* Fails, with the line, unless the cell is a number whose meaning is beyond doubt. */

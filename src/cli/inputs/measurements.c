@@ -81,8 +81,11 @@ static size_t name_column(const named_grid *table, size_t row)
 
 static bool is_measurement(const named_grid *table, size_t row)
 {
-    size_t numbers = count_numbers(&table->cells, row), width = table->cells.rows[row].width;
-    return numbers >= 2 || (count_variables(table, row) > 0 && (numbers > 0 || width == 1));
+    size_t numbers = count_numbers(&table->cells, row);
+    /* A title may mention a variable too, but does not start with it. */
+    return numbers >= 2 ||
+           (!table->cells.rows[row].comment && variable_in(table, row, 0) != NOT_FOUND) ||
+           (numbers > 0 && count_variables(table, row) > 0);
 }
 
 static outcome find_layout(const named_grid *table, layout *found)
@@ -108,7 +111,8 @@ static outcome find_layout(const named_grid *table, layout *found)
             return DONE;
         }
     }
-    bool headed = first > 0 && cells->rows[first - 1].width == width;
+    bool headed =
+        first > 0 && cells->rows[first - 1].width == width && !cells->rows[first - 1].comment;
     if (headed || width > name + 3) {
         return FAIL_IN_ROW(cells, first - headed, "%s",
                            "cannot tell which columns hold the mean and the standard deviation: "
