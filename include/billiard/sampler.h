@@ -37,6 +37,9 @@ typedef struct billiard_options {
     const billiard_density *density; /**< By default uniform. */
     billiard_progress_fn progress;   /**< Optional. */
     void *progress_data;             /**< Passed to `progress`. */
+    const size_t *facets; /**< On the boundary, draw only on the faces with these numbers. */
+    size_t facet_count;   /**< How many `facets` there are; 0 for the whole boundary. */
+    const double *starts; /**< A point for each chain to begin at, with no burn-in. */
 } billiard_options;
 
 /** A body's rounding, walk, tuning and starting points for one target. Immutable. */
@@ -154,6 +157,32 @@ BILLIARD_API billiard_status billiard_sampler_from_plan(billiard_sampler **sampl
                                                         const billiard_plan *plan,
                                                         const billiard_options *options,
                                                         billiard_error *error);
+
+/**
+ * Makes one chain that follows a plan, on the caller's generator. Each billiard_chain_step() then
+ * makes one of the plan's draws. The chain begins at `start`, or for NULL at a point that warm-up
+ * left in equilibrium. Free it with billiard_chain_free().
+ */
+BILLIARD_API billiard_status billiard_chain_from_plan(billiard_chain **chain,
+                                                      const billiard_plan *plan,
+                                                      const double *start, billiard_error *error);
+
+/** Writes the point at which each chain stands, one row a chain. They can serve as `starts`. */
+BILLIARD_API billiard_status billiard_sampler_points(billiard_sampler *sampler, double *points,
+                                                     billiard_error *error);
+
+/**
+ * Makes a sampler whose chains go on from where those of `sampler` stand, in a body that has
+ * changed a little or with another density. It keeps the walk and its tuning, moves any chain that
+ * is now outside back in, and burns in briefly. If that walk cannot be carried over, it warms up
+ * afresh. The seed, density, facets, walk and thinning stay the same unless `options` gives others.
+ * The diagnostics start again, and `sampler` itself does not move.
+ */
+BILLIARD_API billiard_status billiard_sampler_continue(billiard_sampler **next,
+                                                       billiard_sampler *sampler,
+                                                       const billiard_body *body,
+                                                       const billiard_options *options,
+                                                       billiard_error *error);
 
 /** Saves a plan into `size` bytes at `*buffer`, which the caller frees with free(). */
 BILLIARD_API billiard_status billiard_plan_save(const billiard_plan *plan, void **buffer,

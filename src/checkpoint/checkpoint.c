@@ -160,7 +160,7 @@ static billiard_status take_numbering(const bl_saved_counts *counts, bl_options 
                                       billiard_error *error)
 {
     billiard_options *options = &ours->options;
-    if ((ours->has_seed && options->seed != counts->seed) ||
+    if ((ours->has_seed && options->seed != counts->seed) || options->starts != NULL ||
         (ours->has_chains && options->chains != counts->chains) ||
         (options->first_chain != 0 && options->first_chain != counts->first_chain)) {
         return BL_FAIL(error, BILLIARD_ERROR_MISMATCH,

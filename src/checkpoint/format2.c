@@ -1,9 +1,10 @@
 /* Writes and reads format 2, which is a run of tagged sections. A plan has `body`, `density`,
- * `plan`, one that is named after its walk, and `starts`. A checkpoint goes on with `counts`,
- * `chains` and `summaries`. */
+ * `plan`, `facets`, one that is named after its walk, and `starts`. A checkpoint goes on with
+ * `counts`, `chains` and `summaries`. */
 #include "checkpoint/format.h"
 #include "density/saved.h"
 #include "density/support.h"
+#include "warmup/chosen_facets.h"
 
 static void write_states(bl_writer *writer, const bl_chains *chains)
 {
@@ -65,6 +66,12 @@ void bl_write_plan(bl_writer *writer, const void *object)
     bl_put_word(writer, tuned->independent);
     bl_end_section(writer, section);
 
+    section = bl_begin_section(writer, "facets");
+    bl_put_word(writer, plan->facet_count);
+    bl_put_indices(writer, plan->facets, plan->facet_count);
+    bl_put_word(writer, plan->only_facet != BILLIARD_NO_FACET);
+    bl_end_section(writer, section);
+
     section = bl_begin_section(writer, tuned->transition->walk->name);
     tuned->transition->walk->save(tuned->transition, writer);
     bl_end_section(writer, section);
@@ -99,18 +106,39 @@ static billiard_status read_target(bl_reader *reader, const billiard_options *op
     return bl_reader_status(reader, error);
 }
 
+static billiard_status read_facets(bl_reader *reader, billiard_plan *plan, billiard_error *error)
+{
+    size_t numbers = plan->whole_body->info.facet_numbers;
+    size_t outer = bl_enter_section(reader, "facets");
+    size_t count = bl_get_count(reader, 0, plan->domain == BILLIARD_BOUNDARY ? numbers : 0);
+    size_t *facets = BL_NEW(&plan->pool, size_t, count);
+    if (facets == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        facets[i] = bl_get_count(reader, 1, numbers) - 1;
+    }
+    if (bl_get_flag(reader) && bl_reader_require(reader, count == 1)) {
+        plan->only_facet = facets[0];
+    }
+    bl_leave_section(reader, outer);
+    BL_TRY(bl_reader_status(reader, error));
+    return bl_choose_facets(plan, facets, count, error);
+}
+
 static billiard_status read_walk(bl_reader *reader, const billiard_options *options,
                                  billiard_plan *plan, billiard_error *error)
 {
+    bl_request request = bl_plan_request(plan, options);
     const bl_walk *const *walk = bl_walks;
     while (*walk != NULL && !bl_next_section_is(reader, (*walk)->name)) {
         walk++;
     }
-    if (*walk == NULL || (*walk)->load == NULL || !bl_walk_serves(*walk, plan->domain)) {
+    if (*walk == NULL || (*walk)->load == NULL || !bl_walk_serves(*walk, request.domain)) {
         return BL_FAIL(error, BILLIARD_ERROR_FORMAT,
                        "the saved data is damaged, or has a walk that needs a later libbilliard");
     }
-    bl_request request = {plan->body, plan->domain, options, plan->density};
+
     size_t outer = bl_enter_section(reader, (*walk)->name);
     BL_TRY((*walk)->load(*walk, &request, reader, &plan->tuned.transition, error));
     bl_leave_section(reader, outer);
@@ -121,6 +149,7 @@ static billiard_status read_plan(bl_reader *reader, const billiard_options *opti
                                  billiard_plan *plan, billiard_error *error)
 {
     BL_TRY(read_target(reader, options, plan, error));
+    BL_TRY(read_facets(reader, plan, error));
     BL_TRY(read_walk(reader, options, plan, error));
     bl_tuned *tuned = &plan->tuned;
     bl_pool *pool = &tuned->transition->pool;

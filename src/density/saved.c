@@ -119,3 +119,28 @@ void bl_get_density(bl_reader *reader, bl_pool *pool, bl_density *density)
         bl_reader_require(reader, density->powers[j] > -1);
     }
 }
+
+billiard_status bl_copy_density(bl_pool *pool, const bl_density *density, const bl_density **copy,
+                                billiard_error *error)
+{
+    *copy = NULL;
+    if (density == NULL) {
+        return BILLIARD_OK;
+    }
+    BL_REQUIRE(!density->is_incomplete, error,
+               "data that release 1.0 saved does not hold its density: give that again");
+    bl_writer size = {0};
+    bl_put_density(&size, density);
+    bl_writer writer = {.bytes = BL_NEW(pool, unsigned char, size.at)};
+    bl_density *made = BL_NEW(pool, bl_density, 1);
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    bl_put_density(&writer, density);
+    bl_reader reader = {.bytes = writer.bytes, .end = writer.at};
+    *made = (bl_density){.variables = density->variables, .callback = density->callback};
+    bl_get_density(&reader, pool, made);
+    bl_pool_release(pool, writer.bytes);
+    *copy = made;
+    return bl_reader_status(&reader, error);
+}

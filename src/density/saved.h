@@ -11,6 +11,10 @@ void bl_put_density(bl_writer *writer, const bl_density *density);
 /* Fills a density whose `variables` is set. */
 void bl_get_density(bl_reader *reader, bl_pool *pool, bl_density *density);
 
+/* Copies a density, which may be NULL, through its saved form. */
+billiard_status bl_copy_density(bl_pool *pool, const bl_density *density, const bl_density **copy,
+                                billiard_error *error);
+
 void bl_put_rows(bl_writer *writer, const bl_rows *rows);
 bl_rows bl_get_rows(bl_reader *reader, bl_pool *pool, size_t variables);
 

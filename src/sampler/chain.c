@@ -1,5 +1,6 @@
 /* The public calls on one chain. */
 #include "core/guard.h"
+#include "sampler/following_chain.h"
 #include "walk/published_chain.h"
 #include "walk/walk.h"
 
@@ -48,6 +49,15 @@ billiard_status billiard_chain_new(billiard_chain **chain, const billiard_body *
     return begin(chain, found->new_chain(chain, body, error), start, error);
 }
 
+billiard_status billiard_chain_from_plan(billiard_chain **chain, const billiard_plan *plan,
+                                         const double *start, billiard_error *error)
+{
+    BL_GIVEN(chain, error);
+    *chain = NULL;
+    BL_GIVEN(plan, error);
+    return begin(chain, bl_following_chain_new(chain, plan, error), start, error);
+}
+
 void billiard_chain_free(billiard_chain *chain)
 {
     if (chain == NULL) {
@@ -85,8 +95,7 @@ const double *billiard_chain_normal(billiard_chain *chain)
     if (chain == NULL || !chain->on_boundary) {
         return NULL;
     }
-    chain->ops->find_normal(chain);
-    return chain->normal;
+    return chain->ops->find_normal(chain) == BILLIARD_OK ? chain->normal : NULL;
 }
 
 size_t billiard_chain_facet(const billiard_chain *chain)

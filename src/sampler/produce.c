@@ -14,12 +14,14 @@ static billiard_status write_faces(const billiard_sampler *sampler, const bl_out
                                    size_t first, size_t count, const size_t *facets, size_t worker,
                                    billiard_error *error)
 {
-    const bl_shape *shape = sampler->plan->body->shape;
-    if (output->facets != NULL) {
-        memcpy(output->facets + first, facets, count * sizeof *facets);
+    const billiard_plan *plan = sampler->plan;
+    bool is_face = plan->only_facet != BILLIARD_NO_FACET;
+    const bl_shape *shape = (is_face ? plan->whole_body : plan->body)->shape;
+    for (size_t i = 0; output->facets != NULL && i < count; i++) {
+        output->facets[first + i] = is_face ? plan->only_facet : facets[i];
     }
     for (size_t i = 0; output->normals != NULL && i < count; i++) {
-        size_t facet = facets[i];
+        size_t facet = is_face ? plan->only_facet : facets[i];
         size_t at = (first + i) * shape->size;
         memset(sampler->scratches[worker], 0, shape->scratch_bytes);
         BL_TRY(shape->oracles->normal(shape, output->points + at, &facet, output->normals + at,

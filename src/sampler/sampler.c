@@ -1,6 +1,7 @@
 #include "sampler/sampler.h"
 
 #include "core/guard.h"
+#include "sampler/starts.h"
 
 /* The most numbers in all the chains' summaries: 8 GB. */
 #define SUMMARY_LIMIT 1e9
@@ -29,7 +30,11 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
     }
     *made = (billiard_sampler){.pool = first, .plan = bl_plan_retain(plan), .options = *options};
     bl_pool *pool = &made->pool;
+    size_t scratch_bytes = body->shape->scratch_bytes + plan->whole_body->shape->scratch_bytes;
     made->options.density = NULL;
+    made->options.facets = NULL;
+    made->options.starts = NULL;
+    made->request = bl_plan_request(plan, &made->options);
     made->chains = bl_chains_new(pool, options->chains, plan->tuned.transition->state_size);
     made->summaries = BL_NEW(pool, double, options->chains *length);
     made->round_points = BL_NEW(pool, double, options->chains * body->info.variables);
@@ -38,9 +43,12 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
         bl_runner_new(pool, plan->tuned.transition, options->thin > 0 ? options->thin : plan->thin,
                       &made->chains, options);
     made->runner.first_chain = options->first_chain;
+    if (bl_plan_is_filtered(plan)) {
+        bl_runner_add_filters(pool, &made->runner, &made->request);
+    }
     made->scratches = BL_NEW(pool, void *, made->runner.workers);
     for (size_t i = 0; !pool->failed && i < made->runner.workers; i++) {
-        made->scratches[i] = BL_NEW(pool, char, body->shape->scratch_bytes);
+        made->scratches[i] = BL_NEW(pool, char, scratch_bytes);
     }
     if (pool->failed) {
         billiard_sampler_free(made);
@@ -50,25 +58,59 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
     return BILLIARD_OK;
 }
 
-static billiard_status burn_in(billiard_sampler *sampler, billiard_error *error)
+void bl_sampler_take_plan_starts(billiard_sampler *sampler)
 {
-    const bl_tuned *tuned = &sampler->plan->tuned;
-    bl_runner *runner = &sampler->runner;
+    const bl_chains *starts = &sampler->plan->tuned.starts;
     for (size_t c = 0; c < sampler->chains.count; c++) {
-        bl_chains_copy(&tuned->starts, (runner->first_chain + c) % tuned->starts.count,
-                       &sampler->chains, c);
+        bl_chains_copy(starts, (sampler->runner.first_chain + c) % starts->count, &sampler->chains,
+                       c);
     }
+}
+
+billiard_status bl_sampler_place(billiard_sampler *sampler, const double *points,
+                                 billiard_error *error)
+{
+    const bl_batch_ops *ops = sampler->runner.transition->walk->batch;
+    for (size_t c = 0; c < sampler->chains.count; c++) {
+        BL_TRY(ops->place(sampler->runner.batches[0],
+                          points + c * sampler->plan->body->info.variables,
+                          bl_state(&sampler->chains, c), error));
+    }
+    return BILLIARD_OK;
+}
+
+billiard_status bl_sampler_burn_in(billiard_sampler *sampler, billiard_error *error)
+{
+    bl_runner *runner = &sampler->runner;
     size_t thin = runner->thin;
+    size_t tuned_thin = sampler->plan->tuned.thin;
     size_t steps = bl_plan_burn_in(sampler->plan, thin);
     if (steps > 0) {
-        runner->thin = steps < tuned->thin ? steps : tuned->thin;
-        runner->step = bl_first_step(BL_BURNING_IN);
+        runner->thin = steps < tuned_thin ? steps : tuned_thin;
         BL_TRY(bl_runner_warm_up(runner, &sampler->options, steps / runner->thin, NULL, NULL, NULL,
                                  error));
         runner->round_work *= (double)thin / (double)runner->thin;
+        runner->thin = thin;
     }
-    runner->thin = thin;
-    runner->step = bl_first_step(BL_DRAWING);
+    return BILLIARD_OK;
+}
+
+static billiard_status start(billiard_sampler *sampler, const double *starts, billiard_error *error)
+{
+    size_t variables = sampler->plan->body->info.variables;
+    for (size_t c = 0; starts != NULL && c < sampler->chains.count; c++) {
+        size_t facet;
+        BL_TRY(bl_check_start(sampler->plan, starts + c * variables, &facet, sampler->round_points,
+                              sampler->scratches[0], error));
+    }
+    if (starts != NULL) {
+        BL_TRY(bl_sampler_place(sampler, starts, error));
+    } else {
+        bl_sampler_take_plan_starts(sampler);
+        sampler->runner.step = bl_first_step(BL_BURNING_IN);
+        BL_TRY(bl_sampler_burn_in(sampler, error));
+    }
+    sampler->runner.step = bl_first_step(BL_DRAWING);
     return BILLIARD_OK;
 }
 
@@ -83,7 +125,7 @@ billiard_status billiard_sampler_from_plan(billiard_sampler **sampler, const bil
     BL_TRY(bl_read_options(options, &ours, error));
     BL_TRY(bl_plan_check_options(plan, &ours.options, error));
     BL_TRY(bl_sampler_new(sampler, plan, &ours.options, error));
-    billiard_status status = burn_in(*sampler, error);
+    billiard_status status = start(*sampler, ours.options.starts, error);
     if (status != BILLIARD_OK) {
         billiard_sampler_free(*sampler);
         *sampler = NULL;

@@ -8,8 +8,9 @@
 struct billiard_sampler {
     bl_pool pool;
     const billiard_plan *plan;
-    billiard_options options; /* With no density: that is the plan's. */
-    bl_chains chains;         /* At the last round's draws, some of which may still be waiting. */
+    billiard_options options; /* Without the caller's arrays, which need not last. */
+    bl_request request;
+    bl_chains chains; /* At the last round's draws, some of which may still be waiting. */
     bl_runner runner;
     double *summaries;
     uint64_t rounds, draws;
@@ -27,6 +28,14 @@ struct billiard_sampler {
 /* A sampler with its chains yet to be placed. `options` have been read. */
 billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *plan,
                                const billiard_options *options, billiard_error *error);
+
+/* These place the chains: at the plan's starts, or at or near the user's points. */
+void bl_sampler_take_plan_starts(billiard_sampler *sampler);
+billiard_status bl_sampler_place(billiard_sampler *sampler, const double *points,
+                                 billiard_error *error);
+
+/* Takes the chains away from their starts. */
+billiard_status bl_sampler_burn_in(billiard_sampler *sampler, billiard_error *error);
 
 /* Makes `round_points` and `round_facets` say where the chains are. */
 billiard_status bl_sampler_write_round(billiard_sampler *sampler, billiard_error *error);

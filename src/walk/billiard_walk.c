@@ -81,6 +81,7 @@ const bl_walk bl_billiard_walk = {.name = "billiard-walk",
                                   .inside = true,
                                   .applies = applies,
                                   .tune = tune,
+                                  .adapt = bl_rounded_adapt,
                                   .build_tables = bl_build_gram,
                                   .advance = advance,
                                   BL_ROUNDED_WALK};

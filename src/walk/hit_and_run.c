@@ -66,6 +66,7 @@ const bl_walk bl_hit_and_run = {.name = "hit-and-run",
                                 .inside = true,
                                 .only_on_request = true,
                                 .tune = tune,
+                                .adapt = bl_rounded_adapt,
                                 .advance = advance,
                                 .new_chain = new_chain,
                                 BL_ROUNDED_WALK};

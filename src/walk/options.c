@@ -53,3 +53,10 @@ billiard_status bl_report(const billiard_options *options, billiard_stage stage,
     }
     return BILLIARD_OK;
 }
+
+billiard_status bl_round_for(const billiard_body *body, const billiard_options *options,
+                             billiard_error *error)
+{
+    bl_progress progress = {options->progress, options->progress_data, BILLIARD_WARMING_UP};
+    return bl_body_round(body, &progress, error);
+}

@@ -5,6 +5,9 @@
 #include "body/body.h"
 #include <billiard/chain.h>
 
+/* How far from the boundary a start on it may be, as a share of its distance from the centre. */
+#define BL_START_TOLERANCE 1e-6
+
 /* None of these allocates. After a failure the chain is where it was. */
 typedef struct bl_chain_ops {
     /* `start` is in the body, or is NULL for a point of the chain's own choice. */
@@ -15,7 +18,7 @@ typedef struct bl_chain_ops {
 
     /* Write `point` and `normal`. Each may be NULL if the chain never has need of it. */
     void (*find_point)(billiard_chain *chain);
-    void (*find_normal)(billiard_chain *chain);
+    billiard_status (*find_normal)(billiard_chain *chain);
 
     /* Optional: gives up what the chain holds besides its pool and its body. */
     void (*release)(billiard_chain *chain);

@@ -42,6 +42,14 @@ bl_runner bl_runner_new(bl_pool *pool, const bl_transition *transition, size_t t
     return runner;
 }
 
+void bl_runner_add_filters(bl_pool *pool, bl_runner *runner, const bl_request *request)
+{
+    runner->filters = BL_NEW(pool, bl_facet_filter, runner->workers);
+    for (size_t i = 0; !pool->failed && i < runner->workers; i++) {
+        runner->filters[i] = bl_facet_filter_new(pool, runner->transition, request);
+    }
+}
+
 /* Rounds `first_round` to `end_round` of a run of `rounds`. */
 typedef struct job {
     bl_runner *runner;
@@ -66,9 +74,13 @@ static billiard_status run_batch(void *data, size_t task, size_t worker, billiar
                         .step = runner->step,
                         .first_chain = (uint32_t)(runner->first_chain + first)};
     double *states = bl_state(runner->chains, first);
+    bl_facet_filter *filter = runner->filters != NULL ? &runner->filters[worker] : NULL;
     BL_TRY(walk->batch->load(finished.batch, states, finished.count, error));
     for (; finished.round < self->end_round; finished.round++, stream.step += runner->thin) {
-        if (!runner->transition->is_single_point) {
+        if (filter != NULL) {
+            BL_TRY(bl_advance_to_chosen(filter, finished.batch, finished.count, stream,
+                                        runner->thin, error));
+        } else if (!runner->transition->is_single_point) {
             BL_TRY(walk->advance(finished.batch, stream, runner->thin, error));
         }
         if (self->watch != NULL) {
@@ -76,6 +88,10 @@ static billiard_status run_batch(void *data, size_t task, size_t worker, billiar
         }
     }
     walk->batch->store(finished.batch, states, runner->tallies + first);
+    for (size_t i = 0; filter != NULL && i < finished.count; i++) {
+        runner->tallies[first + i].work = filter->work[i];
+        filter->work[i] = 0;
+    }
     return BILLIARD_OK;
 }
 

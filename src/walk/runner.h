@@ -2,14 +2,15 @@
 #ifndef BL_WALK_RUNNER_H
 #define BL_WALK_RUNNER_H
 
-#include "walk/walk.h"
+#include "walk/facet_filter.h"
 
 /* The top byte of a stream's step, which keeps the uses of one seed apart. */
 typedef enum bl_purpose {
     BL_PILOTING = 0,
     BL_BURNING_IN = 1,
     BL_DRAWING = 2,
-    BL_MEASURING = 3
+    BL_MEASURING = 3,
+    BL_FINDING_FACETS = 4
 } bl_purpose;
 
 static inline uint64_t bl_first_step(bl_purpose purpose) { return (uint64_t)purpose << 56; }
@@ -33,14 +34,18 @@ typedef struct bl_runner {
     uint64_t seed, step; /* `step` advances by `thin` in each round. */
     size_t first_chain;
     size_t workers;
-    void **batches;    /* One for each worker. */
-    bl_tally *tallies; /* Of each chain, in the last run. */
-    double round_work; /* In the last run; 0 before the first. */
+    void **batches;           /* One for each worker. */
+    bl_facet_filter *filters; /* Likewise, or NULL unless only some faces count. */
+    bl_tally *tallies;        /* Of each chain, in the last run. */
+    double round_work;        /* In the last run; 0 before the first. */
 } bl_runner;
 
 /* Keeps both pointers, and takes the seed and the threads from `options`. Check `pool->failed`. */
 bl_runner bl_runner_new(bl_pool *pool, const bl_transition *transition, size_t thin,
                         bl_chains *chains, const billiard_options *options);
+
+/* From now on, each round ends on the chosen faces. It keeps the pointer; check `pool->failed`. */
+void bl_runner_add_filters(bl_pool *pool, bl_runner *runner, const bl_request *request);
 
 /* Makes `rounds` draws of every chain. `watch` may be NULL. */
 billiard_status bl_runner_run(bl_runner *runner, size_t rounds, bl_watch_fn watch, void *data,

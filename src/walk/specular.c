@@ -51,6 +51,7 @@ const bl_walk bl_specular_billiard = {.name = "specular-billiard",
                                       .on_boundary = true,
                                       .applies = applies,
                                       .tune = tune,
+                                      .adapt = bl_rounded_adapt,
                                       .build_tables = bl_build_gram,
                                       .advance = advance,
                                       BL_ROUNDED_WALK};

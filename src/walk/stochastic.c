@@ -105,6 +105,7 @@ const bl_walk bl_stochastic_billiard = {.name = "stochastic-billiard",
                                         .only_on_request = true,
                                         .applies = applies,
                                         .tune = tune,
+                                        .adapt = bl_rounded_adapt,
                                         .advance = advance,
                                         .new_chain = new_chain,
                                         BL_ROUNDED_WALK};

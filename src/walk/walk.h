@@ -15,6 +15,7 @@ typedef struct bl_request {
     billiard_domain domain;
     const billiard_options *options; /* Walks read the density below, and never its. */
     const bl_density *density;       /* NULL if uniform. It outlasts the transition. */
+    const bool *chosen_facets;       /* By facet number; NULL for the whole boundary. */
 } bl_request;
 
 /* What the walks share while they are tuned, one after another, for one request. */
@@ -51,6 +52,7 @@ struct bl_walk {
 
     bool inside, on_boundary; /* The domains that it can draw from. */
     bool only_on_request;     /* Warm-up does not try it unless the user names it. */
+    bool honours_facets;      /* It draws only on the chosen faces. Other walks are filtered. */
 
     /* The rest, but for `new_chain`, is NULL if the sampler cannot run the walk. */
 
@@ -62,6 +64,11 @@ struct bl_walk {
      * `tuned->transition`, also after a failure. */
     billiard_status (*tune)(bl_warmup *warmup, double rival, bl_tuned *tuned,
                             billiard_error *error);
+
+    /* Optional: the same without trials, from the result for a slightly different body or density.
+     * It leaves the starts empty, and may withdraw. */
+    billiard_status (*adapt)(const bl_tuned *old, const bl_request *request, bl_tuned *tuned,
+                             billiard_error *error);
 
     const bl_batch_ops *batch;
 

@@ -1,4 +1,5 @@
 sources += files(
+  'chosen_facets.c',
   'plan.c',
   'warmup.c',
 )

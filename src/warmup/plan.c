@@ -1,7 +1,9 @@
 #include "warmup/plan.h"
 
 #include "core/guard.h"
+#include "density/saved.h"
 #include "density/support.h"
+#include "warmup/chosen_facets.h"
 #include "warmup/warmup.h"
 
 #include <math.h>
@@ -19,6 +21,7 @@ billiard_plan *bl_plan_new(const billiard_body *body)
     if (plan != NULL) {
         plan->pool = pool;
         plan->whole_body = bl_body_retain(body);
+        plan->only_facet = BILLIARD_NO_FACET;
         atomic_init(&plan->references, 1);
     }
     return plan;
@@ -77,16 +80,25 @@ static billiard_status check_boundary(const billiard_body *body, const bl_densit
     return BILLIARD_OK;
 }
 
-/* Reads the density, and finds the part of the body that is to be walked. */
-static billiard_status set_target(billiard_plan *plan, const billiard_density *given,
-                                  billiard_error *error)
+/* Finds the part of the body that is to be walked. */
+static billiard_status cut_body(billiard_plan *plan, const billiard_options *options,
+                                billiard_error *error)
 {
     const billiard_body *whole = plan->whole_body;
     bool on_boundary = plan->domain == BILLIARD_BOUNDARY;
-    BL_TRY(bl_read_density(&plan->pool, given, whole->info.variables, &plan->density, error));
     plan->cut = bl_support_rows(&plan->pool, whole, plan->density, on_boundary);
-    BL_TRY(plan->pool.failed ? BL_NO_MEMORY(error)
-                             : bl_cut_support(whole, &plan->cut, &plan->body, error));
+    if (whole->defect.status != BILLIARD_ERROR_EMPTY) {
+        bl_cut_to_facet(plan, options);
+    }
+    if (plan->pool.failed) {
+        return BL_NO_MEMORY(error);
+    }
+    billiard_status status = bl_cut_support(whole, &plan->cut, &plan->body, error);
+    if (plan->only_facet != BILLIARD_NO_FACET && plan->body != NULL) {
+        BL_TRY(bl_check_facet_has_area(plan, error));
+        on_boundary = false;
+    }
+    BL_TRY(status);
     BL_TRY(bl_check_proper(plan->body, plan->density, error));
     return on_boundary ? check_boundary(plan->body, plan->density, error) : BILLIARD_OK;
 }
@@ -118,6 +130,7 @@ billiard_status bl_plan_check_options(const billiard_plan *plan, const billiard_
                                       billiard_error *error)
 {
     BL_TRY(check_density(plan, options->density, error));
+    BL_TRY(bl_check_same_facets(plan, options, error));
     billiard_walk walk = plan->tuned.transition->walk->number;
     if (options->walk != BILLIARD_DEFAULT_WALK && options->walk != walk) {
         return BL_FAIL(error, BILLIARD_ERROR_MISMATCH, "the plan was made for another walk: %s",
@@ -135,18 +148,80 @@ size_t bl_plan_burn_in(const billiard_plan *plan, size_t thin)
     return plan->tuned.independent ? 0 : implied > plan->burn_in ? implied : plan->burn_in;
 }
 
+/* Takes the density and the faces from the options, or else from an old plan if there is one. */
+static billiard_status set_target(billiard_plan *plan, const billiard_plan *old,
+                                  const billiard_options *options, billiard_error *error)
+{
+    size_t variables = plan->whole_body->info.variables;
+    BL_TRY(old != NULL && options->density == NULL
+               ? bl_copy_density(&plan->pool, old->density, &plan->density, error)
+               : bl_read_density(&plan->pool, options->density, variables, &plan->density, error));
+    BL_TRY(old != NULL && options->facet_count == 0
+               ? bl_choose_facets(plan, old->facets, old->facet_count, error)
+               : bl_choose_facets(plan, options->facets, options->facet_count, error));
+    return cut_body(plan, options, error);
+}
+
+/* Leaves the plan with no transition unless the old walk can be carried over. */
+static billiard_status try_adapting(billiard_plan *plan, const billiard_plan *old,
+                                    const billiard_options *options, billiard_error *error)
+{
+    const bl_walk *walk = old->tuned.transition->walk;
+    bl_request request = bl_plan_request(plan, options);
+    bool suits = walk->adapt != NULL && bl_is_candidate(walk, &request) && old->tuned.mixes &&
+                 request.chosen_facets == NULL && options->no_rounding == old->no_rounding &&
+                 (plan->density == NULL) == (old->density == NULL);
+    plan->burn_in = old->burn_in;
+    return suits ? walk->adapt(&old->tuned, &request, &plan->tuned, error) : BILLIARD_OK;
+}
+
 static billiard_status warm_up(billiard_plan *plan, const billiard_options *options,
                                billiard_error *error)
 {
     const bl_tuned *tuned = &plan->tuned;
-    BL_TRY(set_target(plan, options->density, error));
-    bl_request request = {plan->body, plan->domain, options, plan->density};
+    bl_request request = bl_plan_request(plan, options);
     BL_TRY(bl_warm_up(&request, &plan->tuned, error));
-    plan->no_rounding = options->no_rounding;
-    plan->thin = options->thin > 0 ? options->thin : tuned->thin;
+    BL_TRY(bl_plan_is_filtered(plan) ? bl_tune_facet_filter(plan, options, error) : BILLIARD_OK);
     double draws = fmin(BURN_IN_WORK / (tuned->work + 1), BURN_IN_DRAWS);
     plan->burn_in = (size_t)(draws * (double)tuned->thin);
     return BILLIARD_OK;
+}
+
+static billiard_status fill(billiard_plan *plan, const billiard_plan *old,
+                            const billiard_options *options, billiard_error *error)
+{
+    BL_TRY(check_walk(options->walk, plan->domain, error));
+    BL_TRY(set_target(plan, old, options, error));
+    BL_TRY(old != NULL ? try_adapting(plan, old, options, error) : BILLIARD_OK);
+    BL_TRY(plan->tuned.transition == NULL ? warm_up(plan, options, error) : BILLIARD_OK);
+    plan->no_rounding = options->no_rounding;
+    plan->thin = options->thin > 0 ? options->thin : plan->tuned.thin;
+    return BILLIARD_OK;
+}
+
+static billiard_status make(billiard_plan **plan, const billiard_plan *old,
+                            const billiard_body *body, billiard_domain domain,
+                            const billiard_options *options, billiard_error *error)
+{
+    billiard_plan *made = bl_plan_new(body);
+    if (made == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    made->domain = domain;
+    billiard_status status = fill(made, old, options, error);
+    if (status != BILLIARD_OK) {
+        billiard_plan_free(made);
+        return status;
+    }
+    *plan = made;
+    return BILLIARD_OK;
+}
+
+billiard_status bl_plan_adapt(billiard_plan **plan, const billiard_plan *old,
+                              const billiard_body *body, const billiard_options *options,
+                              billiard_error *error)
+{
+    return make(plan, old, body, old->domain, options, error);
 }
 
 billiard_status billiard_plan_new(billiard_plan **plan, const billiard_body *body,
@@ -161,17 +236,5 @@ billiard_status billiard_plan_new(billiard_plan **plan, const billiard_body *bod
     BL_GIVEN(body, error);
     BL_REQUIRE(domain == BILLIARD_INTERIOR || domain == BILLIARD_BOUNDARY, error,
                "there is no domain %d", (int)domain);
-    BL_TRY(check_walk(ours.options.walk, domain, error));
-    billiard_plan *made = bl_plan_new(body);
-    if (made == NULL) {
-        return BL_NO_MEMORY(error);
-    }
-    made->domain = domain;
-    billiard_status status = warm_up(made, &ours.options, error);
-    if (status != BILLIARD_OK) {
-        billiard_plan_free(made);
-        return status;
-    }
-    *plan = made;
-    return BILLIARD_OK;
+    return make(plan, NULL, body, domain, &ours.options, error);
 }

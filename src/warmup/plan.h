@@ -14,6 +14,12 @@ struct billiard_plan {
     billiard_domain domain;
     bool no_rounding;
 
+    /* The faces that it draws on, in rising order and by number; none stands for all. */
+    size_t facet_count;
+    size_t *facets;
+    bool *chosen_facets;
+    size_t only_facet; /* If `cut` is its equation, it is walked inside; else BILLIARD_NO_FACET. */
+
     bl_tuned tuned;
     size_t thin;    /* The user's, or else the tuned one. */
     size_t burn_in; /* The steps that take a chain away from its start. */
@@ -23,6 +29,26 @@ struct billiard_plan {
 billiard_plan *bl_plan_new(const billiard_body *body);
 
 const billiard_plan *bl_plan_retain(const billiard_plan *plan);
+
+/* A plan for another body or density. If the old walk can be carried over, it has no starts yet. */
+billiard_status bl_plan_adapt(billiard_plan **plan, const billiard_plan *old,
+                              const billiard_body *body, const billiard_options *options,
+                              billiard_error *error);
+
+/* What the plan asks of its walk. */
+static inline bl_request bl_plan_request(const billiard_plan *plan, const billiard_options *options)
+{
+    bool is_face = plan->only_facet != BILLIARD_NO_FACET;
+    return (bl_request){plan->body, is_face ? BILLIARD_INTERIOR : plan->domain, options,
+                        plan->density, is_face ? NULL : plan->chosen_facets};
+}
+
+/* Whether its walk has to be filtered for the chosen faces. */
+static inline bool bl_plan_is_filtered(const billiard_plan *plan)
+{
+    return bl_plan_request(plan, NULL).chosen_facets != NULL &&
+           !plan->tuned.transition->walk->honours_facets;
+}
 
 /* Refuses options that ask for another target or walk than the plan has. */
 billiard_status bl_plan_check_options(const billiard_plan *plan, const billiard_options *options,

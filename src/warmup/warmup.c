@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static bool is_candidate(const bl_walk *walk, const bl_request *request)
+bool bl_is_candidate(const bl_walk *walk, const bl_request *request)
 {
     billiard_walk wanted = request->options->walk;
     return walk->tune != NULL && bl_walk_serves(walk, request->domain) &&
@@ -45,7 +45,7 @@ billiard_status bl_warm_up(const bl_request *request, bl_tuned *best, billiard_e
     bl_warmup warmup = {.request = *request, .step = bl_first_step(BL_PILOTING)};
     billiard_status status = BILLIARD_OK;
     for (size_t i = 0; bl_walks[i] != NULL && status == BILLIARD_OK && !best->decisive; i++) {
-        if (is_candidate(bl_walks[i], request)) {
+        if (bl_is_candidate(bl_walks[i], request)) {
             status = try_walk(bl_walks[i], &warmup, best, error);
         }
     }

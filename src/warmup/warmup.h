@@ -5,6 +5,9 @@
 
 #include "walk/walk.h"
 
+/* Whether warm-up would try this walk. */
+bool bl_is_candidate(const bl_walk *walk, const bl_request *request);
+
 /* Fills the zeroed `best`. The caller frees `best->transition`, also after a failure. */
 billiard_status bl_warm_up(const bl_request *request, bl_tuned *best, billiard_error *error);
 

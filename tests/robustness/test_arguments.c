@@ -225,6 +225,9 @@ static const billiard_options *target(bool by_covariance)
     X(billiard_sampler_diagnose, SAMPLER, GIVEN(&out.diagnostics), NULL, NULL) \
     X(billiard_plan_new, GIVEN(&out.plan), DISC, CHOICE(BILLIARD_BOUNDARY), target(false)) \
     X(billiard_sampler_from_plan, GIVEN(&out.sampler), GIVEN(the.plan), options()) \
+    X(billiard_chain_from_plan, GIVEN(&out.chain), GIVEN(the.plan), NULL) \
+    X(billiard_sampler_points, SAMPLER, GIVEN(out.numbers)) \
+    X(billiard_sampler_continue, GIVEN(&out.sampler), SAMPLER, SQUARE, options()) \
     X(billiard_plan_save, GIVEN(the.plan), GIVEN(&out.buffer), GIVEN(&out.size)) \
     X(billiard_plan_load, GIVEN(&out.plan), SQUARE, GIVEN(the.saved_plan), LENGTH(the.plan_size), \
       options()) \

@@ -1,4 +1,6 @@
 programs += {
+  'chosen_facets': files('test_chosen_facets.c', 'known.c'),
+  'going_on': files('test_going_on.c', 'known.c'),
   'densities': files('test_densities.c', 'known.c'),
   'exact': files('test_exact.c', 'known.c'),
   'narrow': files('test_narrow.c', 'known.c'),

@@ -3,6 +3,7 @@
 #include "body/user_points.h"
 #include "walk/rounded/start.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Half a batch fills the product kernel's tile, and gives threads twice as many tasks. */
@@ -48,6 +49,21 @@ billiard_status bl_build_gram(bl_transition *transition, billiard_error *error)
 {
     bl_problem *problem = ((bl_rounded_transition *)transition)->problem;
     return bl_tables_add_gram(&problem->pool, &problem->tables, error);
+}
+
+double *bl_frame_weights(bl_pool *pool, const bl_frame *frame)
+{
+    const bl_matrix *axes = &frame->axes;
+    double *weight = BL_NEW(pool, double, axes->columns);
+    for (size_t i = 0; weight != NULL && i < (axes->diagonal ? 1 : axes->rows); i++) {
+        for (size_t j = 0; j < axes->columns; j++) {
+            weight[j] = fmax(weight[j], fabs(bl_row(axes, i)[j]));
+        }
+    }
+    for (size_t j = 0; weight != NULL && j < axes->columns; j++) {
+        weight[j] = weight[j] > 1e-300 ? 1 / weight[j] : 0;
+    }
+    return weight;
 }
 
 typedef struct running_batch {
@@ -121,6 +137,7 @@ static billiard_status emit(void *data, double *points, size_t *facets, billiard
                    batch->stride, points, target->frame->axes.columns);
     for (size_t i = 0; batch->on_boundary && i < batch->all.count; i++) {
         facets[i] = batch->chains[i].at.facet;
+        bl_settle_point(target->body, facets[i], points + i * target->frame->axes.columns);
     }
     return BILLIARD_OK;
 }

@@ -30,6 +30,14 @@ billiard_status bl_rounded_build_tables(bl_rounded_transition *transition, billi
 /* The `build_tables` of a walk that flies. */
 billiard_status bl_build_gram(bl_transition *transition, billiard_error *error);
 
+/* The `adapt` of a walk that keeps nothing for itself. */
+billiard_status bl_rounded_adapt(const bl_tuned *old, const bl_request *request, bl_tuned *tuned,
+                                 billiard_error *error);
+
+/* Weights for the diagnostics. They scale a variable by its reach in the frame, and not by its
+ * spread among the pilots, which may never have seen it vary. NULL if the pool fails. */
+double *bl_frame_weights(bl_pool *pool, const bl_frame *frame);
+
 /* A state is the point, the normal, and the facet's number plus one. The last two mean something
  * only on the boundary. */
 static inline size_t bl_rounded_state_size(size_t dimension) { return 2 * dimension + 1; }

@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* How far from the boundary a start on it may be, as a share of its distance from the centre. */
-#define START_TOLERANCE 1e-6
-
 typedef struct single_chain {
     billiard_chain base;
     bl_step_fn step;
@@ -40,7 +37,7 @@ static billiard_status reset(billiard_chain *chain, const double *start, billiar
     bl_batch_keep(&self->batch);
     billiard_status status = bl_batch_start_at(
         &self->batch, start != NULL ? start : self->rounded.frame.origin, self->work, &miss, error);
-    if (status == BILLIARD_OK && start != NULL && miss > START_TOLERANCE) {
+    if (status == BILLIARD_OK && start != NULL && miss > BL_START_TOLERANCE) {
         status = BL_FAIL(error, BILLIARD_ERROR_OUTSIDE, "the start is not on the boundary");
     }
     BL_TRY(conclude_move(self, status));
@@ -90,10 +87,11 @@ static void find_point(billiard_chain *chain)
                    chain->point, 0);
 }
 
-static void find_normal(billiard_chain *chain)
+static billiard_status find_normal(billiard_chain *chain)
 {
     const single_chain *self = (single_chain *)chain;
     bl_combine(&self->rounded.frame.basis, self->batch.chains->at.normal, chain->normal);
+    return BILLIARD_OK;
 }
 
 billiard_status bl_single_chain_new(billiard_chain **chain, const billiard_body *body,

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-billiard_status bl_round_for(const billiard_body *body, const billiard_options *options,
-                             billiard_error *error)
-{
-    bl_progress progress = {options->progress, options->progress_data, BILLIARD_WARMING_UP};
-    return bl_body_round(body, &progress, error);
-}
-
 billiard_status bl_pilots_new(bl_pilots **pilots, bl_warmup *warmup, billiard_error *error)
 {
     const billiard_body *body = warmup->request.body;

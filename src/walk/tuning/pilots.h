@@ -36,10 +36,6 @@ typedef struct bl_pilots {
 billiard_status bl_pilots_new(bl_pilots **pilots, bl_warmup *warmup, billiard_error *error);
 void bl_pilots_free(bl_pilots *pilots);
 
-/* Rounds a body, unless that has been done, and reports progress meanwhile. */
-billiard_status bl_round_for(const billiard_body *body, const billiard_options *options,
-                             billiard_error *error);
-
 /* Starts again, at the origin of the rounding of the body or of a part of it, which is retained. */
 billiard_status bl_pilots_restart(bl_pilots *pilots, const billiard_body *prepared,
                                   billiard_error *error);

@@ -148,20 +148,6 @@ static billiard_status lengthen(candidate *self, bl_trial *best, billiard_error 
     return BILLIARD_OK;
 }
 
-/* A variable is scaled by its reach in the frame, not by its spread among the pilots, which may
- * never have seen it vary. */
-static void find_weights(const bl_matrix *axes, double *weight)
-{
-    for (size_t i = 0; i < (axes->diagonal ? 1 : axes->rows); i++) {
-        for (size_t j = 0; j < axes->columns; j++) {
-            weight[j] = fmax(weight[j], fabs(bl_row(axes, i)[j]));
-        }
-    }
-    for (size_t j = 0; j < axes->columns; j++) {
-        weight[j] = weight[j] > 1e-300 ? 1 / weight[j] : 0;
-    }
-}
-
 /* Hands over the transition, with the pilots as its starts. */
 static billiard_status offer(const candidate *self, bl_tuned *tuned, billiard_error *error)
 {
@@ -175,7 +161,7 @@ static billiard_status offer(const candidate *self, bl_tuned *tuned, billiard_er
     double *mean = BL_NEW(pool, double, pilots->dimension);
     tuned->starts = bl_chains_new(pool, BL_PILOTS, pilots->chains.state_size);
     tuned->centre = BL_NEW(pool, double, frame->axes.columns);
-    tuned->weight = BL_NEW(pool, double, frame->axes.columns);
+    tuned->weight = bl_frame_weights(pool, frame);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
@@ -188,7 +174,7 @@ static billiard_status offer(const candidate *self, bl_tuned *tuned, billiard_er
                  mean);
     }
     bl_frame_point(frame, mean, tuned->centre);
-    find_weights(&frame->axes, tuned->weight);
+
     return BILLIARD_OK;
 }
 
