@@ -28,6 +28,7 @@
 #include <billiard/measure.h>
 #include <billiard/oracle.h>
 #include <billiard/polytope.h>
+#include <billiard/rays.h>
 #include <billiard/sampler.h>
 #include <billiard/shapes.h>
 #include <billiard/status.h>

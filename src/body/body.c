@@ -1,4 +1,5 @@
 #include "body/body.h"
+#include "body/surfaces.h"
 
 #include <stdio.h>
 
@@ -52,16 +53,18 @@ billiard_status bl_body_finish(billiard_body *body, billiard_status status, bill
     if (status == BILLIARD_OK && body != NULL && body->variable_names == NULL) {
         name_variables(body);
     }
+    if (status == BILLIARD_OK && body != NULL && !body->pool.failed &&
+        body->defect.status != BILLIARD_ERROR_EMPTY) {
+        body->info.dimension = body->frame.axes.rows;
+        body->info.interior_point = body->frame.origin;
+        body->surfaces = bl_surfaces_new(body);
+    }
     if (status == BILLIARD_OK && (body == NULL || body->pool.failed)) {
         status = BL_NO_MEMORY(error);
     }
     if (status != BILLIARD_OK) {
         billiard_body_free(body);
         return status;
-    }
-    if (body->defect.status != BILLIARD_ERROR_EMPTY) {
-        body->info.dimension = body->frame.axes.rows;
-        body->info.interior_point = body->frame.origin;
     }
     *out = body;
     return BILLIARD_OK;

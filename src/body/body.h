@@ -32,6 +32,7 @@ struct billiard_body {
     bool rounded;          /* The region is near isotropic; otherwise pilot chains round it. */
     const double *least, *most; /* Optional bounds on each variable; draws are clamped to them. */
     bl_faces faces;
+    const struct bl_surfaces *surfaces; /* For the ray kernels, if they suit the body. */
 
     bool has_volume, has_area; /* Closed forms. */
     double log_volume, log_area;

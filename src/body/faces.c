@@ -31,7 +31,7 @@ static void narrow_bounds(billiard_body *body, const bl_rows *rows)
 void bl_set_flat_faces(billiard_body *body, const bl_rows *rows)
 {
     size_t *sides = BL_NEW(&body->pool, size_t, body->info.facet_numbers);
-    body->faces = (bl_faces){BL_COPY(&body->pool, bl_rows, rows, 1), sides};
+    body->faces = (bl_faces){.rows = BL_COPY(&body->pool, bl_rows, rows, 1), .sides = sides};
     if (body->pool.failed) {
         return;
     }
@@ -95,7 +95,9 @@ static void put_on_face(const billiard_body *body, size_t facet, double *x)
 void bl_settle_point(const billiard_body *body, size_t facet, double *x)
 {
     put_on_face(body, facet, x);
-    if (facet == BILLIARD_NO_FACET || body->least == NULL) {
+    /* A face can be a bound in disguise only where equations tie variables, or has no row. */
+    bool disguised = body->info.dimension < body->info.variables || body->faces.rows == NULL;
+    if (facet == BILLIARD_NO_FACET || body->least == NULL || !disguised) {
         return;
     }
     const double *centre = body->info.interior_point;

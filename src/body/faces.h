@@ -7,8 +7,9 @@
 #include "presolve/rows.h"
 
 typedef struct bl_faces {
-    const bl_rows *rows; /* NULL if the body has no flat faces. Some may be redundant. */
-    const size_t *sides; /* The side of a row for each facet number, or BL_NO_SIDE. */
+    const bl_rows *rows;     /* NULL if the body has no flat faces. Some may be redundant. */
+    const size_t *sides;     /* The side of a row for each facet number, or BL_NO_SIDE. */
+    const bl_rows *distinct; /* Optional: the same faces in fewer rows. */
 } bl_faces;
 
 /* Gives a body that has its count of facet numbers these faces, and narrows `least` and `most` to

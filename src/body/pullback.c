@@ -1,5 +1,6 @@
 /* A shape seen through an affine map. */
 #include "body/shape.h"
+#include "body/surfaces.h"
 
 #include "core/error.h"
 
@@ -70,7 +71,35 @@ static billiard_status normal_at(const bl_shape *shape, const double *y, size_t 
     return BILLIARD_OK;
 }
 
-static const bl_oracles oracles = {.contains = contains, .cast = cast, .normal = normal_at};
+static bool list_walls(const bl_shape *shape, const bl_wall_map *map)
+{
+    const pullback *self = (const pullback *)shape;
+    bl_wall_map inner = {.first_facet = map->first_facet + self->first_facet,
+                         .surfaces = map->surfaces};
+    for (size_t i = 0; i < self->inner->size && i < 3; i++) {
+        inner.offset[i] = self->origin[i];
+        for (size_t k = 0; k < shape->size; k++) {
+            double weight = bl_matrix_at(&self->axes, k, i);
+            bl_along(3, inner.matrix[i], weight, map->matrix[k], inner.matrix[i]);
+            inner.offset[i] += weight * map->offset[k];
+        }
+    }
+    return bl_list_walls(self->inner, &inner);
+}
+
+static const bl_shape *piece(const bl_shape *shape, bl_pool *pool, size_t *index)
+{
+    const pullback *self = (const pullback *)shape;
+    const bl_shape *inner = bl_shape_piece(self->inner, pool, index);
+    return inner != NULL ? bl_pull_back(pool, inner, self->origin, &self->axes, self->first_facet)
+                         : NULL;
+}
+
+static const bl_oracles oracles = {.contains = contains,
+                                   .cast = cast,
+                                   .normal = normal_at,
+                                   .list_walls = list_walls,
+                                   .piece = piece};
 
 const bl_shape *bl_pull_back(bl_pool *pool, const bl_shape *shape, const double *origin,
                              const bl_matrix *axes, size_t first_facet)

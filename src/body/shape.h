@@ -7,6 +7,7 @@
 #include <billiard/oracle.h>
 
 typedef struct bl_shape bl_shape;
+typedef struct bl_wall_map bl_wall_map;
 
 /* Arguments are finite. No oracle allocates, locks or raises an invalid operation, a division by
  * zero or an overflow. `scratch` has `scratch_bytes`, aligned to 64; it may carry a warm start from
@@ -42,6 +43,16 @@ typedef struct bl_oracles {
     void (*cast_packet)(const bl_shape *shape, bl_packet *packet, void *scratch);
     /* Likewise `contains`, which sets each distance to 1 inside, 0 outside or BL_UNDECIDED. */
     void (*contains_packet)(const bl_shape *shape, bl_packet *packet, void *scratch);
+    /* A faster `cast` for the ordinary case. It returns true only for a hit that is clear of every
+     * other face, so that the point needs no `snap` but onto the affine hull. */
+    bool (*quick_cast)(const bl_shape *shape, const double *x, const double *v, billiard_hit *hit);
+    /* Adds the shape's curved faces to a body's surfaces. False unless they are quadrics, and its
+     * other faces are among the body's flat ones. */
+    bool (*list_walls)(const bl_shape *shape, const bl_wall_map *map);
+    /* Piece number `*index` of a shape that is an intersection of others, made from `pool` in the
+     * same coordinates. If it has fewer, it returns NULL and lowers `*index` by their number. Only
+     * warm-up calls this, and it may allocate. */
+    const bl_shape *(*piece)(const bl_shape *shape, bl_pool *pool, size_t *index);
 } bl_oracles;
 
 struct bl_shape {
@@ -50,6 +61,15 @@ struct bl_shape {
     size_t scratch_bytes;
     double cost; /* Roughly the processor cycles of one cast with its normal; guides tuning. */
 };
+
+/* The `piece` oracle of any shape. One that has none is its own only piece. */
+static inline const bl_shape *bl_shape_piece(const bl_shape *shape, bl_pool *pool, size_t *index)
+{
+    if (shape->oracles->piece != NULL) {
+        return shape->oracles->piece(shape, pool, index);
+    }
+    return (*index)-- == 0 ? shape : NULL;
+}
 
 /* The set of y with origin + y' axes in `shape`, which must outlive it, and its facet numbers
  * raised by `first_facet`. It copies the map, and merges it with that of another pull-back. NULL if

@@ -85,6 +85,7 @@ typedef struct bl_axes {
 
 typedef struct bl_kernels {
     const char *name;
+    const struct bl_ray_kernels *rays;
 
     /* As in matrix.h, for dense matrices. `combine` takes up to BL_BLOCK vectors. */
     double (*dot)(size_t n, const double *x, const double *y);

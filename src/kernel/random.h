@@ -14,16 +14,10 @@ INLINE vec unit_interval(bits high, bits low)
 }
 
 /* Philox4x32-10 (Salmon et al. 2011). A word is the low half of a lane, whatever the high half. */
-INLINE void philox(const bl_stream *stream, size_t chain, uint64_t position, vec *first,
-                   vec *second)
+INLINE void philox_block(uint64_t key, bits c0, bits c1, bits c2, bits c3, vec *first, vec *second)
 {
-    bits zero = {0};
-    bits c0 = (lane_numbers() + (stream->first_chain + chain)) | (position >> 32 << 24);
-    bits c1 = zero + position;
-    bits c2 = zero + stream->step;
-    bits c3 = zero + (stream->step >> 32);
-    bits k0 = zero + stream->seed;
-    bits k1 = zero + (stream->seed >> 32);
+    bits k0 = (bits){0} + key;
+    bits k1 = (bits){0} + (key >> 32);
     UNROLLED
     for (unsigned long long round = 0; round < 10; round++) {
         bits p0 = widening_product(c0, 0xd2511f53);
@@ -35,6 +29,15 @@ INLINE void philox(const bl_stream *stream, size_t chain, uint64_t position, vec
     }
     *first = unit_interval(c0, c1);
     *second = unit_interval(c2, c3);
+}
+
+INLINE void philox(const bl_stream *stream, size_t chain, uint64_t position, vec *first,
+                   vec *second)
+{
+    bits zero = {0};
+    bits chains = (lane_numbers() + (stream->first_chain + chain)) | (position >> 32 << 24);
+    philox_block(stream->seed, chains, zero + position, zero + stream->step,
+                 zero + (stream->step >> 32), first, second);
 }
 
 /* Fills `pairs` pairs of vectors for the chains from `chain` on, from `position` of the stream. */

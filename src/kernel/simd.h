@@ -100,6 +100,27 @@ INLINE void store_part(double *to, size_t count, vec value)
 #endif
 #endif
 
+/* One bit for each lane where the mask holds. */
+INLINE unsigned mask_bits(mask where)
+{
+#if LANES == 8
+    return where;
+#elif defined(X86)
+    return (unsigned)X86(movemask_pd)((vec)where);
+#else
+    return (unsigned)((where[0] & 1) | (where[1] & 2));
+#endif
+}
+
+INLINE bits load_words(const uint64_t *from)
+{
+    bits words;
+    __builtin_memcpy(&words, from, sizeof words);
+    return words;
+}
+
+INLINE void store_words(uint64_t *to, bits words) { __builtin_memcpy(to, &words, sizeof words); }
+
 /* a b + c, fused where the processor can. */
 #if defined(X86) && defined(__FMA__) && LANES > 2
 INLINE vec madd(vec a, vec b, vec c) { return X86(fmadd_pd)(a, b, c); }

@@ -6,6 +6,7 @@
 #include "kernel/orbit.h"
 #include "kernel/product.h"
 #include "kernel/random.h"
+#include "kernel/ray_table.h"
 #include "kernel/slice.h"
 #include "kernel/sweep.h"
 #include "kernel/symmetric.h"
@@ -17,6 +18,7 @@
 
 TABLE(BL_VARIANT) = {
     .name = NAME(BL_VARIANT),
+    .rays = &ray_kernels,
     .dot = dot,
     .along = along,
     .scale = scale,

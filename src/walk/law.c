@@ -1,7 +1,7 @@
 #include "walk/law.h"
 
 #include "body/body.h"
-#include "kernel/kernels.h"
+#include "kernel/magnitudes.h"
 
 #include <gsl/gsl_sf_gamma.h>
 #include <math.h>
@@ -90,9 +90,10 @@ double bl_rng_gaussians(const gsl_rng *rng, size_t count, double *out)
     }
 }
 
-/* Checks a vector and finds one over its length. */
-static billiard_status check_vector(const char *name, size_t n, const double *vector, double *scale,
-                                    billiard_error *error)
+__attribute__((noinline)) static billiard_status check_any_vector(const char *name, size_t n,
+                                                                  const double *vector,
+                                                                  double *scale,
+                                                                  billiard_error *error)
 {
     BL_TRY(bl_check_count("the dimension", n, BILLIARD_MAX_VARIABLES, error));
     BL_TRY(bl_check_finite(name, vector, n, error));
@@ -102,9 +103,25 @@ static billiard_status check_vector(const char *name, size_t n, const double *ve
     return BILLIARD_OK;
 }
 
-static billiard_status check_direction(const gsl_rng *rng, billiard_law law, size_t n,
-                                       const double *normal, const double *direction, double *scale,
-                                       billiard_error *error)
+/* Checks a vector and finds one over its length. */
+static inline billiard_status check_vector(const char *name, size_t n, const double *vector,
+                                           double *scale, billiard_error *error)
+{
+    if (n - 1 < BILLIARD_MAX_VARIABLES && vector != NULL && !bl_any_reaches(n, vector, 2)) {
+        double square = n == 3
+                            ? vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]
+                            : bl_dot(n, vector, vector);
+        if (fabs(square - 1) < 1e-8) { /* One step of Newton's method then gives every digit. */
+            *scale = 1.5 - 0.5 * square;
+            return BILLIARD_OK;
+        }
+    }
+    return check_any_vector(name, n, vector, scale, error);
+}
+
+static inline billiard_status check_direction(const gsl_rng *rng, billiard_law law, size_t n,
+                                              const double *normal, const double *direction,
+                                              double *scale, billiard_error *error)
 {
     BL_GIVEN(rng, error);
     BL_GIVEN(direction, error);
@@ -123,24 +140,9 @@ static bool is_two_sided(billiard_law law)
     return law == BILLIARD_COSINE_TWO_SIDED || law == BILLIARD_UNIFORM_TWO_SIDED;
 }
 
-/* In three dimensions the cosine, or its square, is uniform, which spares the logarithms. The
- * direction is drawn about the last axis, and mirrored to the normal. */
-static void direction_in_space(const gsl_rng *rng, billiard_law law, const double *normal,
-                               double scale, double *v)
+bl_spatial_law bl_law_in_space(billiard_law law)
 {
-    double u = bl_rng_uniform(rng);
-    double angle = 2 * M_PI * bl_rng_uniform(rng);
-    double side = is_two_sided(law) && bl_rng_uniform(rng) < 0.5 ? -1 : 1;
-    double sine = sqrt(1 - (is_cosine(law) ? u : u * u));
-    double pole = copysign(1, normal[2]);
-    double upright[3] = {sine * cos(angle), sine * sin(angle),
-                         -pole * side * (is_cosine(law) ? sqrt(u) : u)};
-    double mirror[3] = {normal[0] * scale, normal[1] * scale, normal[2] * scale + pole};
-    double across = (upright[0] * mirror[0] + upright[1] * mirror[1] + upright[2] * mirror[2]) /
-                    fabs(mirror[2]);
-    for (size_t i = 0; i < 3; i++) {
-        v[i] = upright[i] - across * mirror[i];
-    }
+    return (bl_spatial_law){is_cosine(law), is_two_sided(law)};
 }
 
 /* Turns a standard normal vector into a unit one that follows the law. */
@@ -165,7 +167,9 @@ billiard_status billiard_direction(const gsl_rng *rng, billiard_law law, size_t 
     double scale;
     BL_TRY(check_direction(rng, law, n, normal, direction, &scale, error));
     if (n == 3) {
-        direction_in_space(rng, law, normal, scale, direction);
+        double first = bl_rng_uniform(rng);
+        bl_kernel_variant(0)->rays->direction(bl_law_in_space(law), normal, scale, first,
+                                              bl_rng_uniform(rng), direction);
     } else {
         shape_direction(law, n, normal, scale, bl_rng_gaussians(rng, n, direction), direction);
     }

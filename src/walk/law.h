@@ -3,7 +3,7 @@
 #ifndef BL_WALK_LAW_H
 #define BL_WALK_LAW_H
 
-#include "kernel/matrix.h"
+#include "kernel/ray_kernels.h"
 #include <billiard/law.h>
 #include <math.h>
 
@@ -24,6 +24,8 @@ static inline double bl_rng_uniform(const gsl_rng *rng)
 
 /* Each integer below `count` is equally likely, however few values the generator has. */
 uint64_t bl_rng_below(const gsl_rng *rng, uint64_t count);
+
+bl_spatial_law bl_law_in_space(billiard_law law);
 
 /* Fills `out` with standard normal numbers, and returns one more. */
 double bl_rng_gaussians(const gsl_rng *rng, size_t count, double *out);

@@ -7,7 +7,6 @@ sources += files(
   'field_flights.c',
   'gaussian_step.c',
   'hit_and_run.c',
-  'lattice.c',
   'lattice_walk.c',
   'law.c',
   'local_moves.c',

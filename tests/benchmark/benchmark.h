@@ -61,5 +61,6 @@ void run_dimensions(void);
 void run_kinds(void);
 void run_volumes(void);
 void run_calls(void);
+void run_rays(void);
 
 #endif

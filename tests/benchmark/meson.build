@@ -3,6 +3,7 @@ bench = executable(
   'bench',
   shared_sources,
   files('calls.c', 'kinds.c', 'main.c', 'polytopes.c', 'sampler.c', 'textbook.c', 'volumes.c'),
+  files('bounces.c', 'handwritten.c'),
   dependencies: [billiard_dep, private_dependencies, dependency('blas')],
 )
 bench_kernels = executable('bench_kernels', shared_sources, 'kernels.c', dependencies: test_dep)
@@ -10,6 +11,7 @@ bench_kernels = executable('bench_kernels', shared_sources, 'kernels.c', depende
 foreach group, patterns : {
   'polytopes': ['sampler/*', 'chain/*', 'textbook/*'],
   'calls': ['direction/*', 'diagnostics/*', 'first-draws/*'],
+  'rays': ['ray/*'],
   'threads': ['threads/*'],
   'densities': ['density/*'],
   'kinds': ['kind/*'],

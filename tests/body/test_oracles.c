@@ -121,7 +121,9 @@ static void check_refusals(bench *self)
     billiard_error *error = &self->error;
     const double *origin = self->kind->place->origin;
     draw_direction(self, w, v);
-    const double ways[] = {1.001 * cast(self, origin, v, NULL).distance, 1e3, 1e60, 1e200};
+    /* At the far end of a needle, single precision moves a point by a good share of its width. */
+    double beyond = self->kind->traits & NEEDLE ? 10 : 1.001;
+    const double ways[] = {beyond * cast(self, origin, v, NULL).distance, 1e3, 1e60, 1e200};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         bl_along(self->n, origin, ways[i], v, x);
         assert_false(contains(self, x));

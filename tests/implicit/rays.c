@@ -42,6 +42,10 @@ static void check_membership(const tracer *t)
     bl_along(t->n, t->x, -1, t->body->info.interior_point, beyond);
     bl_along(t->n, t->x, 1e-3, beyond, beyond);
     assert_false(contains(t, beyond));
+    /* A ray may start as far outside as single precision could have put it. */
+    bl_along(t->n, t->x, -1, t->body->info.interior_point, beyond);
+    bl_along(t->n, t->x, 0.1 + 0.1 * bl_length(t->n, t->x) / bl_length(t->n, beyond), beyond,
+             beyond);
     assert_fails(billiard_body_intersect(t->body, beyond, t->v, &hit, NULL, t->workspace, &error),
                  BILLIARD_ERROR_OUTSIDE, &error, "outside");
 }

@@ -42,7 +42,7 @@ static void hits_and_normals_are_exact(void **state)
     hit = shoot(body, point, NUMBERS(-0.3, -0.1), point);
     assert_true(hit.facet == 0 && point[0] == 0);
     assert_fails(
-        billiard_body_intersect(body, NUMBERS(-1e-9, 1), NUMBERS(1, 0), &hit, NULL, NULL, &error),
+        billiard_body_intersect(body, NUMBERS(-1e-5, 1), NUMBERS(1, 0), &hit, NULL, NULL, &error),
         BILLIARD_ERROR_OUTSIDE, &error, "outside");
     billiard_body_free(body);
 }

@@ -3,6 +3,7 @@
 #include "body/basic/sphere.h"
 #include "body/construct.h"
 #include "body/formulas.h"
+#include "body/surfaces.h"
 #include <billiard/shapes.h>
 #include <string.h>
 
@@ -170,10 +171,32 @@ static billiard_status capsule_cast(const bl_shape *shape, const double *x, cons
     return capsule_normal(shape, normal, &hit->facet, normal, scratch, error);
 }
 
-static const bl_oracles cylinder = {
-    .contains = cylinder_contains, .cast = cylinder_cast, .normal = cylinder_normal};
-static const bl_oracles capsule = {
-    .contains = capsule_contains, .cast = capsule_cast, .normal = capsule_normal};
+static bool list_tube(const tube *self, bool round_caps, const bl_wall_map *map)
+{
+    size_t n = self->shape.size;
+    double scales[BL_PAD] = {round_caps / self->radius, 1 / self->radius, 1 / self->radius};
+    bl_wall_map in_radii = bl_wall_map_then(map, &(bl_matrix){n, n, BL_PAD, true, scales}, NULL);
+    return bl_add_wall(&in_radii, round_caps * self->half / self->radius, BL_WALL);
+}
+
+static bool cylinder_walls(const bl_shape *shape, const bl_wall_map *map)
+{
+    return list_tube((const tube *)shape, false, map);
+}
+
+static bool capsule_walls(const bl_shape *shape, const bl_wall_map *map)
+{
+    return list_tube((const tube *)shape, true, map);
+}
+
+static const bl_oracles cylinder = {.contains = cylinder_contains,
+                                    .cast = cylinder_cast,
+                                    .normal = cylinder_normal,
+                                    .list_walls = cylinder_walls};
+static const bl_oracles capsule = {.contains = capsule_contains,
+                                   .cast = capsule_cast,
+                                   .normal = capsule_normal,
+                                   .list_walls = capsule_walls};
 
 static const bl_shape *tube_new(bl_pool *pool, const bl_oracles *kind, size_t n, double radius,
                                 double half)

@@ -1,6 +1,7 @@
 #include "body/basic/quadric.h"
 #include "body/basic/sphere.h"
 #include "body/formulas.h"
+#include "body/surfaces.h"
 #include <string.h>
 
 #define BLOCK 64 /* Coordinates that are mapped to the unit ball at a time, on the stack. */
@@ -150,8 +151,17 @@ static billiard_status normal_at(const bl_shape *shape, const double *x, size_t 
     return BILLIARD_OK;
 }
 
-static const bl_oracles general = {.contains = contains, .cast = cast, .normal = normal_at};
-static const bl_oracles unit = {.contains = contains, .cast = cast_unit, .normal = normal_at};
+static bool list_walls(const bl_shape *shape, const bl_wall_map *map)
+{
+    const bl_quadric *quadric = (const bl_quadric *)shape;
+    bl_wall_map ball = bl_wall_map_then(map, &quadric->weights, quadric->centre);
+    return bl_add_wall(&ball, 0, quadric->facet);
+}
+
+static const bl_oracles general = {
+    .contains = contains, .cast = cast, .normal = normal_at, .list_walls = list_walls};
+static const bl_oracles unit = {
+    .contains = contains, .cast = cast_unit, .normal = normal_at, .list_walls = list_walls};
 
 static double noise_of(const double *centre, const bl_matrix *weights)
 {

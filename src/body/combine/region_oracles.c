@@ -1,6 +1,8 @@
 /* A combined body's oracles in the user's coordinates: those of its region, through its frame. */
 #include "body/combine/composite.h"
 #include "body/combine/parts.h"
+#include "body/surfaces.h"
+#include "presolve/sides.h"
 #include <math.h>
 #include <string.h>
 
@@ -142,8 +144,29 @@ static void snap(const bl_shape *shape, size_t facet, double *point, void *scrat
     }
 }
 
-static const bl_oracles oracles = {
-    .contains = contains, .cast = cast, .normal = normal_at, .snap = snap};
+static bool is_known_face(const billiard_body *body, size_t facet)
+{
+    return body->faces.rows != NULL && body->faces.sides[facet] != BL_NO_SIDE;
+}
+
+static bool list_walls(const bl_shape *shape, const bl_wall_map *map)
+{
+    const region_oracles *self = (const region_oracles *)shape;
+    const bl_slabs *slabs = &self->body->region.slabs;
+    for (size_t i = 0; i < slabs->normals.rows; i++) {
+        if (!is_known_face(self->body, slabs->upper_facet[i])) {
+            return false;
+        }
+    }
+    bl_wall_map inner = bl_wall_map_then(map, &self->map, self->frame->origin);
+    return bl_list_walls(self->curved, &inner);
+}
+
+static const bl_oracles oracles = {.contains = contains,
+                                   .cast = cast,
+                                   .normal = normal_at,
+                                   .snap = snap,
+                                   .list_walls = list_walls};
 
 /* Marks a part's curved faces, and returns its count of facet numbers. */
 static size_t mark_curved(const billiard_body *part, bool *is_curved)

@@ -1,19 +1,20 @@
 /* Two shapes at once: their intersection, or in different coordinates their product. */
 #include "body/combine/composite.h"
+#include "body/surfaces.h"
 #include "core/error.h"
 #include <math.h>
 #include <string.h>
 
 /* The scratch holds two vectors, and then each member's own, so that both keep their warm starts.
  */
-typedef struct both {
+typedef struct pair {
     bl_shape shape;
     bl_member members[2];
     size_t scratch_at[2];
     size_t split;
-} both;
+} pair;
 
-static void *scratch_for(const both *self, size_t k, void *scratch)
+static void *scratch_for(const pair *self, size_t k, void *scratch)
 {
     return (char *)scratch + self->scratch_at[k];
 }
@@ -21,7 +22,7 @@ static void *scratch_for(const both *self, size_t k, void *scratch)
 static billiard_status contains(const bl_shape *shape, const double *x, bool *inside, void *scratch,
                                 billiard_error *error)
 {
-    const both *self = (const both *)shape;
+    const pair *self = (const pair *)shape;
     *inside = true;
     for (size_t k = 0; k < 2 && *inside; k++) {
         const bl_shape *member = self->members[k].shape;
@@ -44,7 +45,7 @@ static bool moves(const bl_member *member, const double *v)
     return false;
 }
 
-static void embed(const both *self, size_t k, const double *own, double *normal)
+static void embed(const pair *self, size_t k, const double *own, double *normal)
 {
     const bl_member *member = &self->members[k];
     if (member->shape->size < self->shape.size) {
@@ -56,7 +57,7 @@ static void embed(const both *self, size_t k, const double *own, double *normal)
 static billiard_status cast(const bl_shape *shape, const double *x, const double *v,
                             billiard_hit *hit, double *normal, void *scratch, billiard_error *error)
 {
-    const both *self = (const both *)shape;
+    const pair *self = (const pair *)shape;
     *hit = (billiard_hit){.distance = INFINITY, .facet = BILLIARD_NO_FACET};
     for (size_t k = 0; k < 2; k++) {
         const bl_member *member = &self->members[k];
@@ -79,7 +80,7 @@ static billiard_status cast(const bl_shape *shape, const double *x, const double
 }
 
 /* The nearest face is the one that a ray from the origin through x meets. */
-static billiard_status nearest_normal(const both *self, const double *x, size_t *facet,
+static billiard_status nearest_normal(const pair *self, const double *x, size_t *facet,
                                       double *normal, void *scratch, billiard_error *error)
 {
     size_t n = self->shape.size;
@@ -95,7 +96,7 @@ static billiard_status nearest_normal(const both *self, const double *x, size_t 
 static billiard_status normal_at(const bl_shape *shape, const double *x, size_t *facet,
                                  double *normal, void *scratch, billiard_error *error)
 {
-    const both *self = (const both *)shape;
+    const pair *self = (const pair *)shape;
     if (*facet == BILLIARD_NO_FACET) {
         return nearest_normal(self, x, facet, normal, scratch, error);
     }
@@ -108,7 +109,40 @@ static billiard_status normal_at(const bl_shape *shape, const double *x, size_t 
     return BILLIARD_OK;
 }
 
-static const bl_oracles oracles = {.contains = contains, .cast = cast, .normal = normal_at};
+static bool list_walls(const bl_shape *shape, const bl_wall_map *map)
+{
+    const bl_member *members = ((const pair *)shape)->members;
+    bool listed = true;
+    for (size_t k = 0; k < 2 && listed; k++) {
+        bl_wall_map own = *map;
+        for (size_t i = 0; i + members[k].first < 3; i++) {
+            memcpy(own.matrix[i], map->matrix[i + members[k].first], sizeof own.matrix[i]);
+            own.offset[i] = map->offset[i + members[k].first];
+        }
+        listed = bl_list_walls(members[k].shape, &own);
+    }
+    return listed;
+}
+
+static const bl_shape *piece(const bl_shape *shape, bl_pool *pool, size_t *index)
+{
+    const bl_member *members = ((const pair *)shape)->members;
+    for (size_t k = 0; k < 2 && !pool->failed; k++) {
+        const bl_shape *own =
+            members[k].shape != NULL ? bl_shape_piece(members[k].shape, pool, index) : NULL;
+        if (own != NULL) {
+            return bl_shape_pair(pool, shape->size, (bl_member){0},
+                                 (bl_member){own, members[k].first}, 0);
+        }
+    }
+    return NULL;
+}
+
+static const bl_oracles oracles = {.contains = contains,
+                                   .cast = cast,
+                                   .normal = normal_at,
+                                   .list_walls = list_walls,
+                                   .piece = piece};
 
 const bl_shape *bl_shape_pair(bl_pool *pool, size_t size, bl_member first, bl_member second,
                               size_t split)
@@ -119,7 +153,7 @@ const bl_shape *bl_shape_pair(bl_pool *pool, size_t size, bl_member first, bl_me
             return only;
         }
     }
-    both self = {.shape = {&oracles, size, 2 * bl_padded(size) * sizeof(double), 40},
+    pair self = {.shape = {&oracles, size, 2 * bl_padded(size) * sizeof(double), 40},
                  .members = {first, second},
                  .split = split};
     for (size_t k = 0; k < 2; k++) {
@@ -128,7 +162,7 @@ const bl_shape *bl_shape_pair(bl_pool *pool, size_t size, bl_member first, bl_me
         self.shape.scratch_bytes += bl_aligned_scratch(member);
         self.shape.cost += member != NULL ? member->cost : 0;
     }
-    return (const bl_shape *)BL_COPY(pool, both, &self, 1);
+    return (const bl_shape *)BL_COPY(pool, pair, &self, 1);
 }
 
 const bl_shape *bl_region_shape(bl_pool *pool, const bl_region *region)

@@ -9,20 +9,20 @@
 #define FAR 1e140     /* Past this from the origin, coordinates could overflow. */
 #define FLATNESS 1e-9 /* How far off the affine hull a point may be, for its variable's size. */
 
-typedef struct placed {
+typedef struct embedded {
     bl_shape shape;
     const bl_shape *inner;
     bl_matrix axes, coordinates;
     const bl_frame *frame;
     double *leeway; /* Each variable's, off the affine hull. */
-} placed;
+} embedded;
 
 typedef struct work {
     double *x, *back, *y, *v, *normal;
     void *inner;
 } work;
 
-static work divide(const placed *self, double *rest)
+static work divide(const embedded *self, double *rest)
 {
     work w;
     w.x = bl_carve(&rest, self->shape.size);
@@ -35,7 +35,7 @@ static work divide(const placed *self, double *rest)
 }
 
 /* Finds w->y, or returns false for an x that is off the affine hull or far away. */
-static bool locate(const placed *self, const double *x, const work *w)
+static bool locate(const embedded *self, const double *x, const work *w)
 {
     size_t n = self->shape.size;
     bl_along(n, x, -1, self->frame->origin, w->x);
@@ -56,7 +56,7 @@ static bool locate(const placed *self, const double *x, const work *w)
     return true;
 }
 
-static void lift_normal(const placed *self, const work *w, double *normal)
+static void lift_normal(const embedded *self, const work *w, double *normal)
 {
     bl_combine(&self->coordinates, w->normal, normal);
     if (self->inner->size < self->shape.size) {
@@ -66,21 +66,21 @@ static void lift_normal(const placed *self, const work *w, double *normal)
     bl_normalise(self->shape.size, normal);
 }
 
-static billiard_status placed_contains(const bl_shape *shape, const double *x, bool *inside,
-                                       void *scratch, billiard_error *error)
+static billiard_status embedded_contains(const bl_shape *shape, const double *x, bool *inside,
+                                         void *scratch, billiard_error *error)
 {
-    const placed *self = (const placed *)shape;
+    const embedded *self = (const embedded *)shape;
     work w = divide(self, scratch);
     *inside = locate(self, x, &w);
     return *inside ? self->inner->oracles->contains(self->inner, w.y, inside, w.inner, error)
                    : BILLIARD_OK;
 }
 
-static billiard_status placed_cast(const bl_shape *shape, const double *x, const double *v,
-                                   billiard_hit *hit, double *normal, void *scratch,
-                                   billiard_error *error)
+static billiard_status embedded_cast(const bl_shape *shape, const double *x, const double *v,
+                                     billiard_hit *hit, double *normal, void *scratch,
+                                     billiard_error *error)
 {
-    const placed *self = (const placed *)shape;
+    const embedded *self = (const embedded *)shape;
     work w = divide(self, scratch);
     if (!locate(self, x, &w)) {
         return BL_OUTSIDE(error);
@@ -99,10 +99,10 @@ static billiard_status placed_cast(const bl_shape *shape, const double *x, const
     return BILLIARD_OK;
 }
 
-static billiard_status placed_normal(const bl_shape *shape, const double *x, size_t *facet,
-                                     double *normal, void *scratch, billiard_error *error)
+static billiard_status embedded_normal(const bl_shape *shape, const double *x, size_t *facet,
+                                       double *normal, void *scratch, billiard_error *error)
 {
-    const placed *self = (const placed *)shape;
+    const embedded *self = (const embedded *)shape;
     work w = divide(self, scratch);
     if (!locate(self, x, &w)) {
         return BL_OUTSIDE(error);
@@ -110,6 +110,19 @@ static billiard_status placed_normal(const bl_shape *shape, const double *x, siz
     BL_TRY(self->inner->oracles->normal(self->inner, w.y, facet, w.normal, w.inner, error));
     lift_normal(self, &w, normal);
     return BILLIARD_OK;
+}
+
+static void embedded_snap(const bl_shape *shape, size_t facet, double *point, void *scratch)
+{
+    (void)facet;
+    const embedded *self = (const embedded *)shape;
+    if (self->inner->size < shape->size) {
+        work w = divide(self, scratch);
+        bl_along(shape->size, point, -1, self->frame->origin, w.x);
+        bl_project(&self->coordinates, w.x, w.y);
+        bl_combine(&self->axes, w.y, w.back);
+        bl_along(shape->size, self->frame->origin, 1, w.back, point);
+    }
 }
 
 static double column_length(const bl_matrix *a, size_t column)
@@ -134,10 +147,12 @@ double bl_embedding_noise(const bl_embedding *embedding, double radius)
 billiard_status bl_embed(const bl_embedding *embedding, const bl_shape *shape, billiard_body *body,
                          billiard_error *error)
 {
-    static const bl_oracles oracles = {
-        .contains = placed_contains, .cast = placed_cast, .normal = placed_normal};
+    static const bl_oracles oracles = {.contains = embedded_contains,
+                                       .cast = embedded_cast,
+                                       .normal = embedded_normal,
+                                       .snap = embedded_snap};
     size_t n = embedding->axes.columns, d = shape->size;
-    placed *self = BL_NEW(&body->pool, placed, 1);
+    embedded *self = BL_NEW(&body->pool, embedded, 1);
     double *leeway = BL_NEW(&body->pool, double, n);
     bl_matrix axes = bl_matrix_copy(&body->pool, &embedding->axes);
     bl_matrix coordinates = bl_matrix_copy(&body->pool, &embedding->coordinates);
@@ -152,7 +167,7 @@ billiard_status bl_embed(const bl_embedding *embedding, const bl_shape *shape, b
     }
     size_t own = (2 * bl_padded(n) + 3 * bl_padded(d)) * sizeof(double);
     bl_shape outer = {&oracles, n, own + shape->scratch_bytes, shape->cost + (double)(n * d)};
-    *self = (placed){outer, shape, axes, coordinates, &body->frame, leeway};
+    *self = (embedded){outer, shape, axes, coordinates, &body->frame, leeway};
     body->shape = &self->shape;
     body->info.facets = body->info.facet_numbers = 1;
     return bl_set_region(body, embedding->origin, &axes, shape, error);

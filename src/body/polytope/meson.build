@@ -6,4 +6,5 @@ sources += files(
   'polytope.c',
   'row_oracles.c',
   'row_shape.c',
+  'row_table.c',
 )

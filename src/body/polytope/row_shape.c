@@ -5,8 +5,6 @@
 #include <float.h>
 #include <math.h>
 
-#define DENSE_SHARE 0.25 /* Of non-zeros, above which vector loops beat skipping zeros. */
-
 /* What a row may be missed by: shares of the size of its terms, and of its slack at the centre,
  * which is how walks measure their own errors. */
 #define FACET_ROUNDING (16 * BL_ROUNDING)
@@ -78,17 +76,6 @@ static void settle_facets(const bl_row_shape *self, const bl_prepared *prepared)
     }
 }
 
-static bl_matrix dense_rows(bl_pool *pool, const bl_rows *rows)
-{
-    bl_matrix dense = bl_matrix_zeros(pool, rows->count, rows->variables);
-    for (size_t i = 0; i < rows->count && !pool->failed; i++) {
-        for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
-            bl_row(&dense, i)[rows->columns[k]] = rows->values[k];
-        }
-    }
-    return dense;
-}
-
 static void project_rows(bl_pool *pool, bl_row_shape *self, const bl_matrix *basis)
 {
     const bl_rows *rows = &self->facets.rows;
@@ -142,7 +129,7 @@ const bl_shape *bl_row_shape_new(billiard_body *body, const bl_prepared *prepare
     self->unbounded = prepared->unbounded != SIZE_MAX;
     self->facet_numbers = body->polytope->facet_numbers;
     self->solved = prepared->equations;
-    self->inner = body->frame.origin;
+    self->body = body;
     select_facets(pool, &body->polytope->rows, prepared, self);
     if (pool->failed) {
         return NULL;
@@ -151,14 +138,14 @@ const bl_shape *bl_row_shape_new(billiard_body *body, const bl_prepared *prepare
     settle_facets(self, prepared);
     const bl_rows *rows = &self->facets.rows;
     double entries = (double)bl_rows_entries(rows);
-    double dense_entries = DENSE_SHARE * (double)(rows->count * n);
-    if (entries > dense_entries) {
-        self->dense = dense_rows(pool, rows);
-    }
+    self->table = bl_row_table_new(pool, rows, self->facets.allowance,
+                                   self->unbounded ? NULL : prepared->origin);
+    body->faces.distinct = &self->table.rows;
     if (body->frame.axes.rows < n) {
         project_rows(pool, self, &body->frame.basis);
     }
-    self->shape.cost = 50 + 10 * (double)rows->count + 2 * bl_smaller(entries, dense_entries) +
+    self->shape.cost = 50 + 10 * (double)rows->count +
+                       (self->table.columns.rows > 0 ? 0.5 : 2) * entries +
                        2 * (double)(n + bl_rows_entries(&self->equations.rows));
     return &self->shape;
 }

@@ -3,6 +3,7 @@
 #define BL_BODY_POLYTOPE_ROW_SHAPE_H
 
 #include "body/polytope/polytope.h"
+#include "body/polytope/row_table.h"
 #include "presolve/prepare.h"
 
 /* Rows whose largest entry is near 1, with what each may be missed by anywhere in the body. */
@@ -15,13 +16,13 @@ typedef struct bl_row_shape {
     bl_shape shape;
     bool empty, unbounded;
     bl_tolerant_rows facets, equations;
-    bl_matrix dense;   /* The facets' rows again, or none if they are sparse. */
-    bl_matrix normals; /* Their projections on the affine hull, or none at full dimension. */
-    double *lengths;   /* Of those projections, or of the rows. */
-    size_t *sides;     /* Of the facets' rows, by facet number; BL_NO_SIDE for the rest. */
+    bl_row_table table; /* The facets again. */
+    bl_matrix normals;  /* Their projections on the affine hull, or none at full dimension. */
+    double *lengths;    /* Of those projections, or of the rows. */
+    size_t *sides;      /* Of the facets' rows, by facet number; BL_NO_SIDE for the rest. */
     size_t facet_numbers;
-    bl_echelon solved;   /* The equations. */
-    const double *inner; /* A point well inside. */
+    bl_echelon solved; /* The equations. */
+    const billiard_body *body;
 } bl_row_shape;
 
 extern const bl_oracles bl_row_oracles;

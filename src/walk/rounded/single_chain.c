@@ -85,6 +85,9 @@ static void find_point(billiard_chain *chain)
     const single_chain *self = (single_chain *)chain;
     bl_user_points(chain->body, &self->rounded.frame, 1, self->batch.chains->at.point, 0,
                    chain->point, 0);
+    if (self->batch.on_boundary) {
+        bl_settle_point(chain->body, self->batch.chains->at.facet, chain->point);
+    }
 }
 
 static billiard_status find_normal(billiard_chain *chain)

@@ -1,0 +1,28 @@
+/* Describing a body in three dimensions as planes and quadrics, for the kernels that trace rays. */
+#ifndef BL_BODY_SURFACES_H
+#define BL_BODY_SURFACES_H
+
+#include "body/shape.h"
+#include "kernel/ray_kernels.h"
+
+/* How a shape of up to three coordinates u lies in a body: u = matrix (x - centre) + offset. */
+struct bl_wall_map {
+    double matrix[3][3], offset[3];
+    size_t first_facet;
+    bl_surfaces *surfaces; /* Takes the walls. */
+};
+
+/* The `list_walls` oracle of any shape: false if it has none, or the shape is too large. */
+bool bl_list_walls(const bl_shape *shape, const bl_wall_map *map);
+
+/* The map to weights (u - centre), of which each may be NULL; `weights` has at most three rows. */
+bl_wall_map bl_wall_map_then(const bl_wall_map *map, const bl_matrix *weights,
+                             const double *centre);
+
+/* Adds the wall |u| <= 1, or with `half` a capsule. False if the kernels cannot take it. */
+bool bl_add_wall(const bl_wall_map *map, double half, size_t facet);
+
+/* The surfaces of a finished body, or NULL if it cannot be described so. Check `pool.failed`. */
+const bl_surfaces *bl_surfaces_new(billiard_body *body);
+
+#endif
