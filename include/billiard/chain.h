@@ -17,7 +17,8 @@ typedef enum billiard_walk {
     BILLIARD_COORDINATE_HIT_AND_RUN = 3, /**< Inside: a point of the chord along an axis. */
     BILLIARD_HIT_AND_RUN = 4,            /**< Inside: a point of a random chord. */
     BILLIARD_BILLIARD_WALK = 5,          /**< Inside, sampler only: a flight with reflections. */
-    BILLIARD_LATTICE_WALK = 6            /**< Chain only: coordinate hit-and-run on integers. */
+    BILLIARD_LATTICE_WALK = 6,           /**< Chain only: coordinate hit-and-run on integers. */
+    BILLIARD_MODE_JUMPS = 11             /**< Sampler only: jumps between the modes of a density. */
 } billiard_walk;
 
 /** One Markov chain. */

@@ -1,6 +1,8 @@
 /* Handing out draws, and judging them. */
 #include "sampler/sampler.h"
 
+#include "walk/modes/modes.h"
+
 #include <math.h>
 
 /* The most numbers in the buffer of a run, for each thread: about the second-level cache. */
@@ -15,7 +17,11 @@ static billiard_status diagnose(const billiard_sampler *sampler, billiard_diagno
     size_t variables = sampler->plan->body->info.variables;
     BL_TRY(billiard_summaries_diagnose(variables, sampler->chains.count, sampler->summaries, found,
                                        ess, rhat, error));
-    if (found->verdict == BILLIARD_NOT_ASSESSED && !sampler->plan->tuned.mixes) {
+    /* Chains that keep to separate modes may agree too well to show it, and a lone one always does.
+     */
+    const billiard_plan *plan = sampler->plan;
+    bool may_have_modes = bl_may_have_modes(plan->density, plan->domain);
+    if (!plan->tuned.mixes && (found->verdict == BILLIARD_NOT_ASSESSED || may_have_modes)) {
         found->verdict = BILLIARD_NOT_MIXED;
     }
     /* The summaries hold all of the last round, of which some draws may still be waiting. */

@@ -2,6 +2,7 @@
 
 #include "core/guard.h"
 #include "sampler/starts.h"
+#include "stats/summary.h"
 
 /* The most numbers in all the chains' summaries: 8 GB. */
 #define SUMMARY_LIMIT 1e9
@@ -53,6 +54,12 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
     if (pool->failed) {
         billiard_sampler_free(made);
         return BL_NO_MEMORY(error);
+    }
+    /* A point and the ends of an interval are the only places where a chain may rest. */
+    for (size_t c = 0;
+         body->info.dimension > (plan->domain == BILLIARD_BOUNDARY ? 1 : 0) && c < options->chains;
+         c++) {
+        bl_summary_expect_motion(made->summaries + c * length);
     }
     *sampler = made;
     return BILLIARD_OK;

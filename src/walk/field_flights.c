@@ -1,6 +1,7 @@
 /* The specular billiard in the field of a density's built-in factors. Such flights cross a broad
  * target at once, where local moves would diffuse. */
 #include "walk/billiard_walk.h"
+#include "walk/modes/modes.h"
 #include "walk/rounded/boundary_step.h"
 #include "walk/specular.h"
 #include "walk/tuning/density_fit.h"
@@ -9,14 +10,38 @@
 
 #include <math.h>
 
-/* Collisions in a unit of time. With fewer, the boundary is in the density's tails, where flights
- * do not pass from mode to mode. */
-#define LEAST_RATE 0.01
+/* The collisions of a flight inside, in the time that it takes to cross a standard deviation. With
+ * fewer, the boundary is in the density's tails, where flights do not pass from face to face. */
+#define LEAST_RATE 0.05
+#define RATE_ROUNDS 32
 
-/* Flights may cost this much more where only local moves are left to try. */
+/* Flights may cost this many times more in the density's own rounding, which is their last chance.
+ */
 #define LAST_PATIENCE 20
 
+/* The search for the length of a leg takes short trials, until two in a row are accepted enough. */
 #define MOST_TRIALS 20
+#define TRIAL_ROUNDS 6
+#define GOOD_TRIALS 2
+
+/* A flight is rejected after this many times its expected legs, or after the least number if that
+ * is more. */
+#define LEG_MARGIN 8
+#define LEAST_LEG_LIMIT 20
+
+/* Where legs are far too long, speeds blow up, and a leg has more collisions than this. */
+#define RUNAWAY_COLLISIONS 100
+
+/* A wall that is this many deviations away may still hold a fair share of the area. */
+#define NEAR_WALL 15
+
+/* Beyond so many legs to a flight, and so many flights' work for an effective draw, jumps or local
+ * moves are likely to do better. */
+static double affordable_legs(size_t dimension) { return 20 + 6 * (double)dimension; }
+static double affordable_flights(size_t dimension) { return 10 + (double)dimension / 4; }
+
+/* A pilot that lands this far above the least energy is out in the tails. */
+static double stray_energy(size_t dimension) { return 10 + (double)dimension / 4; }
 
 extern const bl_walk bl_field_flights;
 
@@ -79,16 +104,15 @@ static billiard_status tune_legs(bl_pilots *pilots, bl_flight_scales scales, dou
         *transition = bl_guess_flights(pilots, &bl_field_flights, false, &scales);
         double collisions = transition->tuning.time / scales.mean_weight;
         double legs = collisions / scales.rate / leg;
-        /* Where legs are far too long, speeds blow up, and the rate of collisions with them. */
-        if (!(legs < most_legs && collisions < 100 * most_legs)) {
+        if (!(legs < most_legs && collisions < RUNAWAY_COLLISIONS * most_legs)) {
             break;
         }
         transition->tuning.leg = leg;
-        transition->tuning.kicks = (size_t)(20 + 8 * legs);
-        if (passes == 2) {
+        transition->tuning.kicks = (size_t)(LEAST_LEG_LIMIT + LEG_MARGIN * legs);
+        if (passes == GOOD_TRIALS) {
             return BILLIARD_OK;
         }
-        BL_TRY(bl_pilots_try(pilots, transition, 0, 6, error));
+        BL_TRY(bl_pilots_try(pilots, transition, 0, TRIAL_ROUNDS, error));
         const bl_tally *tally = &pilots->tally;
         double factor = bl_leg_shortening(pilots);
         passes = factor == 1 ? passes + 1 : 0;
@@ -106,14 +130,15 @@ static billiard_status try_field(bl_pilots *pilots, const bl_flight_scales *scal
                                  bl_tuned *tuned, billiard_error *error)
 {
     bl_rounded_transition guess;
-    double size = (double)pilots->dimension;
-    BL_TRY(tune_legs(pilots, *scales, patience * (20 + 6 * size), &guess, error));
+    BL_TRY(
+        tune_legs(pilots, *scales, patience * affordable_legs(pilots->dimension), &guess, error));
     if (guess.tuning.leg == 0) {
         return BILLIARD_OK;
     }
     bool lengthens = !bl_target_has_general(guess.target);
     BL_TRY(bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, lengthens),
-                   patience * (10 + size / 4) * bl_pilots_work(pilots), tuned, error));
+                   patience * affordable_flights(pilots->dimension) * bl_pilots_work(pilots), tuned,
+                   error));
     if (!tuned->mixes) {
         bl_withdraw(tuned);
         return BILLIARD_OK;
@@ -127,43 +152,66 @@ static double heaviest_near_wall(const bl_walls *walls)
 {
     double heaviest = 0;
     for (size_t i = 0; i < walls->normals.rows; i++) {
-        heaviest = fmax(heaviest, walls->weight[i] * exp(fmin(0, 15 - walls->upper[i])));
+        heaviest = fmax(heaviest, walls->weight[i] * exp(fmin(0, NEAR_WALL - walls->upper[i])));
     }
     return heaviest;
 }
 
-/* Where the density's mass inside reaches the boundary, its own rounded body makes it a broad
- * target. */
-static billiard_status try_in_own_rounding(bl_pilots *pilots, bl_tuned *tuned,
-                                           billiard_error *error)
+/* Rounds to the density inside, and finds how often its flights there meet the boundary. The rate
+ * is left at 0 if the layer inside is too thin to resolve, although the boundary's density may not
+ * be. */
+static billiard_status fly_inside(bl_pilots *pilots, billiard_error *error)
 {
-    bl_flight_scales scales;
+    bl_flight_scales *scales = &pilots->scales;
     billiard_error cause;
-    billiard_status status = bl_disperse_by_density(pilots, false, &scales, &cause);
+    billiard_status status = bl_disperse_by_density(pilots, false, scales, &cause);
     if (status != BILLIARD_OK) {
-        /* The layer inside can be too thin to resolve although the density along the boundary is
-         * not. */
+        scales->rate = 0;
         return status == BILLIARD_ERROR_NUMERICAL ? BILLIARD_OK
                                                   : BL_FAIL(error, status, "%s", cause.message);
     }
-    bl_rounded_transition inside = bl_guess_flights(pilots, &bl_billiard_walk, false, &scales);
+    bl_rounded_transition inside = bl_guess_flights(pilots, &bl_billiard_walk, false, scales);
     BL_TRY(bl_tune_acceptance(pilots, &inside, error));
-    BL_TRY(bl_pilots_try(pilots, &inside, 0, 32, error));
+    BL_TRY(bl_pilots_try(pilots, &inside, 0, RATE_ROUNDS, error));
     const bl_tally *tally = &pilots->tally;
-    scales.rate = tally->collisions / tally->time;
-    if (!(scales.rate > LEAST_RATE)) {
+    const bl_walk_tables *tables = &pilots->problem->tables;
+    scales->rate = tally->collisions / tally->time;
+    scales->mean_weight =
+        tables->curved != NULL ? tables->heaviest : tally->clock / tally->collisions;
+    scales->heaviest = tables->curved != NULL ? 0 : heaviest_near_wall(&tables->walls);
+    return BILLIARD_OK;
+}
+
+/* The body's own rounding is the cheaper to fly in, where the density is broad enough for it. */
+static billiard_status try_roundings(bl_pilots *own, bl_pilots *shared, bl_tuned *tuned,
+                                     billiard_error *error)
+{
+    BL_TRY(fly_inside(own, error));
+    if (!(own->scales.rate > LEAST_RATE)) {
         return BILLIARD_OK;
     }
-    const bl_walk_tables *tables = &pilots->problem->tables;
-    scales.mean_weight =
-        tables->curved != NULL ? tables->heaviest : tally->clock / tally->collisions;
-    scales.heaviest = tables->curved != NULL ? 0 : heaviest_near_wall(&tables->walls);
-    /* A step of no time gives the energies, for some pilots land far out in the tails. */
-    bl_rounded_transition rest = bl_pilots_transition(pilots, &bl_specular_billiard, false);
-    BL_TRY(bl_pilots_land(pilots, error));
-    BL_TRY(bl_pilots_try(pilots, &rest, 0, 1, error));
-    BL_TRY(bl_gather_strays(pilots, 10 + (double)tables->dimension / 4, error));
-    return try_field(pilots, &scales, LAST_PATIENCE, tuned, error);
+    BL_TRY(try_field(shared, &shared->scales, 1, tuned, error));
+    if (tuned->mixes || own->options->no_rounding) {
+        return BILLIARD_OK;
+    }
+    /* A step of no time gives the energies. */
+    bl_rounded_transition rest = bl_pilots_transition(own, &bl_specular_billiard, false);
+    BL_TRY(bl_pilots_land(own, error));
+    BL_TRY(bl_pilots_try(own, &rest, 0, 1, error));
+    bl_gather_strays(own, stray_energy(own->dimension));
+    return try_field(own, &own->scales, LAST_PATIENCE, tuned, error);
+}
+
+/* A callback need not be defined inside, and may have modes of its own. */
+static billiard_status try_in_one_mode(bl_pilots *pilots, bl_tuned *tuned, billiard_error *error)
+{
+    const bl_modes *modes;
+    BL_TRY(bl_find_modes(pilots->warmup, &modes, error));
+    if (modes->are_several) {
+        return BILLIARD_OK;
+    }
+    BL_TRY(bl_place_in_modes(modes, pilots, error));
+    return try_field(pilots, &pilots->scales, 1, tuned, error);
 }
 
 static bool applies(const bl_request *request)
@@ -173,20 +221,18 @@ static bool applies(const bl_request *request)
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
 {
-    const billiard_options *options = warmup->request.options;
-    bl_pilots *pilots;
-    BL_TRY(bl_pilots_on_boundary(warmup, rival, &pilots, error));
-    if (pilots == NULL) {
+    bl_pilots *shared;
+    BL_TRY(bl_pilots_on_boundary(warmup, rival, &shared, error));
+    if (shared == NULL) {
         return BILLIARD_OK;
     }
-    BL_TRY(try_field(pilots, &pilots->scales, 1, tuned, error));
-    /* A callback need not be defined inside, and may have modes of its own. */
-    if (tuned->mixes || !bl_density_is_quadratic(warmup->request.density) || options->no_rounding) {
-        return BILLIARD_OK;
+    if (!bl_density_is_quadratic(warmup->request.density)) {
+        return try_in_one_mode(shared, tuned, error);
     }
-    billiard_status status = bl_pilots_new(&pilots, warmup, error);
-    status = status == BILLIARD_OK ? try_in_own_rounding(pilots, tuned, error) : status;
-    bl_pilots_free(pilots);
+    bl_pilots *own;
+    billiard_status status = bl_pilots_new(&own, warmup, error);
+    status = status == BILLIARD_OK ? try_roundings(own, shared, tuned, error) : status;
+    bl_pilots_free(own);
     return status;
 }
 

@@ -2,14 +2,20 @@
  * step is one such move for each dimension, and then a filtered step of either billiard. The
  * transition owns a matrix, whose rows are the axes of a move. */
 #include "linalg/saved_matrix.h"
+#include "walk/modes/modes.h"
 #include "walk/specular.h"
 #include "walk/stochastic.h"
 #include "walk/tuning/density_fit.h"
-#include "walk/tuning/descent.h"
 #include "walk/tuning/shared_pilots.h"
 
 #include <math.h>
 #include <string.h>
+
+/* The axes of a move, in deviations of the mode times the root of the dimension. */
+#define MOVE_SIZE 1.5
+
+/* The steps that take the pilots from their places in the modes to equilibrium. */
+#define SETTLING_STEPS 16
 
 extern const bl_walk bl_specular_local_moves, bl_stochastic_local_moves;
 
@@ -48,12 +54,7 @@ static billiard_status move_locally(bl_rounded_batch *batch, billiard_error *err
                           log_area_per_volume(dimension, &chain->kept) +
                           drop * ((double)dimension + (lifts[i] - drop / 2) / (width * width));
     }
-    BL_TRY(bl_batch_settle(batch, false, error));
-    for (size_t i = 0; i < batch->all.count; i++) {
-        batch->chains[i].tally.local_moves++;
-        batch->chains[i].tally.local_accepted += !batch->chains[i].rejected;
-    }
-    return BILLIARD_OK;
+    return bl_batch_settle(batch, false, error);
 }
 
 /* They come before the flight, whose use of the stream depends on the batch's slowest chain. */
@@ -89,6 +90,28 @@ static billiard_status advance_stochastic(void *data, bl_stream stream, size_t s
     return BILLIARD_OK;
 }
 
+/* Puts the pilots in the modes, and shapes the moves after the heaviest. The two ends of an
+ * interval need neither. */
+static billiard_status shape_moves(bl_pilots *pilots, bl_matrix *axes, billiard_error *error)
+{
+    bl_pool *pool = &pilots->problem->pool;
+    if (pilots->dimension == 1) {
+        *axes = bl_matrix_scalar(pool, 1, 1);
+        return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    }
+    const bl_modes *modes;
+    BL_TRY(bl_find_modes(pilots->warmup, &modes, error));
+    bl_matrix change = bl_frame_axes_in(pool, &modes->pilots->problem->rounded.frame,
+                                        &pilots->problem->rounded.frame);
+    *axes = bl_matrix_product(pool, &modes->mixture.components[0].axes, &change);
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    bl_pool_release(pool, change.values);
+    bl_scale(bl_stored(axes), MOVE_SIZE / sqrt((double)pilots->dimension), axes->values);
+    return bl_place_in_modes(modes, pilots, error);
+}
+
 static bool applies(const bl_request *request) { return request->density != NULL; }
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
@@ -107,7 +130,8 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     if (guess.own == NULL) {
         return BL_NO_MEMORY(error);
     }
-    BL_TRY(bl_tune_local_moves(pilots, &pilots->scales, &guess, error));
+    BL_TRY(shape_moves(pilots, guess.own, error));
+    BL_TRY(bl_pilots_try(pilots, &guess, SETTLING_STEPS, 1, error));
     BL_TRY(bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, false), rival, tuned,
                    error));
     return bl_check_energies(pilots, error);

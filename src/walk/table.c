@@ -6,13 +6,14 @@
  * so that the others can withdraw early. */
 #define EACH_WALK(X)                                                                               \
     X(bl_edge_sweeps)                                                                              \
+    X(bl_face_hops)                                                                                \
+    X(bl_field_flights)                                                                            \
+    X(bl_mode_jumps)                                                                               \
     X(bl_billiard_walk)                                                                            \
     X(bl_coordinate_hit_and_run)                                                                   \
     X(bl_hit_and_run)                                                                              \
     X(bl_specular_billiard)                                                                        \
     X(bl_stochastic_billiard)                                                                      \
-    X(bl_face_hops)                                                                                \
-    X(bl_field_flights)                                                                            \
     X(bl_specular_local_moves)                                                                     \
     X(bl_stochastic_local_moves)                                                                   \
     X(bl_lattice_walk)

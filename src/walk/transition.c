@@ -41,6 +41,4 @@ void bl_tally_add(bl_tally *sum, const bl_tally *part)
     sum->collisions += part->collisions;
     sum->clock += part->clock;
     sum->time += part->time;
-    sum->local_moves += part->local_moves;
-    sum->local_accepted += part->local_accepted;
 }

@@ -44,7 +44,6 @@ typedef struct bl_tally {
     double work;
     double moves, accepted;
     double collisions, clock, time;
-    double local_moves, local_accepted;
 } bl_tally;
 
 void bl_tally_add(bl_tally *sum, const bl_tally *part);

@@ -23,6 +23,7 @@ typedef struct bl_warmup {
     bl_request request;
     uint64_t step;            /* The first step of the random streams that no trial has used. */
     struct bl_pilots *pilots; /* Dispersed over the rounded body by the first walk to need them. */
+    struct bl_modes *modes;   /* The target's, found by the first walk to need them. */
 } bl_warmup;
 
 /* The result of tuning a walk. Its arrays come from the transition's pool. */

@@ -3,6 +3,7 @@
 #include "core/guard.h"
 #include "density/saved.h"
 #include "density/support.h"
+#include "walk/modes/modes.h"
 #include "warmup/chosen_facets.h"
 #include "warmup/warmup.h"
 
@@ -162,7 +163,8 @@ static billiard_status set_target(billiard_plan *plan, const billiard_plan *old,
     return cut_body(plan, options, error);
 }
 
-/* Leaves the plan with no transition unless the old walk can be carried over. */
+/* Leaves the plan with no transition unless the old walk can be carried over. It cannot where the
+ * change may have made new modes, which only a fresh search would find. */
 static billiard_status try_adapting(billiard_plan *plan, const billiard_plan *old,
                                     const billiard_options *options, billiard_error *error)
 {
@@ -170,7 +172,8 @@ static billiard_status try_adapting(billiard_plan *plan, const billiard_plan *ol
     bl_request request = bl_plan_request(plan, options);
     bool suits = walk->adapt != NULL && bl_is_candidate(walk, &request) && old->tuned.mixes &&
                  request.chosen_facets == NULL && options->no_rounding == old->no_rounding &&
-                 (plan->density == NULL) == (old->density == NULL);
+                 (plan->density == NULL) == (old->density == NULL) &&
+                 !bl_may_have_modes(plan->density, plan->domain);
     plan->burn_in = old->burn_in;
     return suits ? walk->adapt(&old->tuned, &request, &plan->tuned, error) : BILLIARD_OK;
 }

@@ -1,6 +1,6 @@
 #include "warmup/warmup.h"
 
-#include "walk/tuning/pilots.h"
+#include "walk/modes/modes.h"
 
 #include <math.h>
 
@@ -50,6 +50,7 @@ billiard_status bl_warm_up(const bl_request *request, bl_tuned *best, billiard_e
         }
     }
     bl_pilots_free(warmup.pilots);
+    bl_modes_free(warmup.modes);
     if (status == BILLIARD_OK && best->transition == NULL) {
         const char *name = billiard_walk_name(request->options->walk);
         return BL_FAIL(error, BILLIARD_ERROR_UNSUPPORTED, "%s%s draw from this body and density",

@@ -3,6 +3,8 @@ programs += {
   'going_on': files('test_going_on.c', 'known.c'),
   'densities': files('test_densities.c', 'known.c'),
   'exact': files('test_exact.c', 'known.c'),
+  'face_weights': files('test_face_weights.c', 'known.c'),
+  'modes': files('test_modes.c', 'known.c'),
   'narrow': files('test_narrow.c', 'known.c'),
   'promises': files('test_promises.c', 'known.c'),
 }

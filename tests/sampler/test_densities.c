@@ -246,35 +246,6 @@ static void test_narrow_normal_in_a_sliced_ball(void **state)
     billiard_body_free(disc);
 }
 
-static int two_caps(void *data, const double *x, double *value)
-{
-    *value = *(const double *)data * fmax(x[0], x[1]);
-    return 0;
-}
-
-static void test_modes_that_cannot_be_crossed(void **state)
-{
-    (void)state;
-    known sphere = known_spheroid(6, 1);
-    double concentration = 3000;
-    double points[320][6];
-    billiard_error error;
-    billiard_sampler *sampler;
-    billiard_density density = {
-        .size = sizeof density, .log_density = two_caps, .data = &concentration};
-    billiard_options options = {
-        .size = sizeof options, .seed = 25, .density = &density, .threads = 2};
-    assert_ok(billiard_sampler_new(&sampler, sphere.body, BILLIARD_BOUNDARY, &options, &error),
-              &error);
-    assert_fails(billiard_sampler_draw(sampler, 320, (double *)points, &error),
-                 BILLIARD_NOT_CONVERGED, &error, "converge");
-    billiard_sampler_free(sampler);
-    concentration = NAN;
-    assert_fails(billiard_sampler_new(&sampler, sphere.body, BILLIARD_INTERIOR, &options, &error),
-                 BILLIARD_ERROR_CALLBACK, &error, "NaN");
-    billiard_body_free(sphere.body);
-}
-
 static int in_a_corner(void *data, const double *x, double *value)
 {
     *value = x[0] + x[1] < *(const double *)data ? 0 : -INFINITY;
@@ -313,7 +284,7 @@ int main(void)
                                        cmocka_unit_test(test_on_a_box_of_many_dimensions),
                                        cmocka_unit_test(test_correlated_normal_on_an_orthant),
                                        cmocka_unit_test(test_narrow_normal_in_a_sliced_ball),
-                                       cmocka_unit_test(test_modes_that_cannot_be_crossed),
+
                                        cmocka_unit_test(test_a_density_that_is_mostly_zero)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

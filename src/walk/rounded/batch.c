@@ -58,8 +58,8 @@ void bl_batch_init(bl_pool *pool, const bl_walk_tables *tables, const bl_target 
     }
 }
 
-static billiard_status find_energy(const bl_rounded_batch *batch, bl_chain_state *chain,
-                                   billiard_error *error)
+billiard_status bl_chain_find_energy(const bl_rounded_batch *batch, bl_chain_state *chain,
+                                     billiard_error *error)
 {
     const bl_target *target = batch->target;
     bl_position *at = &chain->at;
@@ -80,7 +80,7 @@ billiard_status bl_batch_start(bl_rounded_batch *batch, size_t count, billiard_e
             chain->at.weight = bl_tables_weight(batch->tables, chain->at.normal, chain->work);
         }
         if (!bl_target_is_uniform(batch->target)) {
-            BL_TRY(find_energy(batch, chain, error));
+            BL_TRY(bl_chain_find_energy(batch, chain, error));
         }
         chain->tally = (bl_tally){0};
     }
@@ -234,7 +234,7 @@ billiard_status bl_batch_judge(bl_rounded_batch *batch, bool exact, billiard_err
         bl_chain_state *chain = &batch->chains[i];
         chain->rejected = chain->rejected || !is_inside(batch->tables, chain);
         if (!chain->rejected && !bl_target_is_uniform(batch->target)) {
-            BL_TRY(find_energy(batch, chain, error));
+            BL_TRY(bl_chain_find_energy(batch, chain, error));
             chain->rejected = !exact && !passes_metropolis(batch, chain);
         }
         if (chain->rejected) {

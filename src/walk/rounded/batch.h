@@ -81,6 +81,10 @@ static inline bl_rounded_batch *bl_batch_begin(void *batch, bl_stream stream)
     return batch;
 }
 
+/* Sets the energies at the chain's point. */
+billiard_status bl_chain_find_energy(const bl_rounded_batch *batch, bl_chain_state *chain,
+                                     billiard_error *error);
+
 /* Opens a walk's step: takes fresh random streams. */
 void bl_batch_next_step(bl_rounded_batch *batch);
 

@@ -19,7 +19,8 @@ bl_rounded_transition bl_rounded_transition_of(const bl_walk *walk, bl_problem *
                                    .problem = problem,
                                    .target = &problem->target,
                                    .tuning = {.kicks = 1},
-                                   .thin = 1};
+                                   .thin = 1,
+                                   .on_boundary = walk->on_boundary};
 }
 
 bl_rounded_transition *bl_rounded_keep(const bl_rounded_transition *transition)
@@ -80,8 +81,9 @@ static void *new_batch(bl_pool *pool, const bl_transition *base)
         bl_rounded_batch *batch = &self->batch;
         bl_batch_init(pool, &transition->problem->tables, transition->target, base->width, batch);
         batch->tuning = &transition->tuning;
-        batch->own = transition->own;
-        batch->on_boundary = base->walk->on_boundary;
+        batch->own =
+            transition->new_own != NULL ? transition->new_own(pool, transition) : transition->own;
+        batch->on_boundary = transition->on_boundary;
         batch->weighing = transition->weighing;
         self->transition = transition;
         self->work = BL_NEW(pool, double, 2 * transition->problem->rounded.frame.axes.columns);

@@ -13,9 +13,13 @@ typedef struct bl_rounded_transition {
     const bl_target *target; /* Usually the problem's. */
     bl_tuning tuning;
     size_t thin;
+    bool on_boundary;
     bool weighing; /* Find each collision's weight, also off the clock. */
     bool in_lanes; /* It runs in the sweep kernel, which finds the slacks for itself. */
     void *own;     /* What the walk keeps for itself, from the problem's pool. */
+
+    /* Optional: makes a batch's `own`, which is otherwise the transition's. */
+    void *(*new_own)(bl_pool *pool, const struct bl_rounded_transition *transition);
 } bl_rounded_transition;
 
 /* A walk on the problem's own target, with one step to a draw and no tuning yet. */

@@ -217,18 +217,40 @@ billiard_status bl_fit_in_shape(bl_pilots *pilots, double width, billiard_error 
     return status == BILLIARD_OK ? bl_check_resolution(pilots, error) : status;
 }
 
+/* Whether a point is strictly inside: the ray from the origin goes on past it. */
+static billiard_status surrounds(bl_pool *pool, const bl_region *region, const double *point,
+                                 bool *inside, billiard_error *error)
+{
+    const bl_shape *curved = region->curved;
+    *inside = bl_slabs_surround(&region->slabs, point);
+    if (!*inside || curved == NULL || bl_dot(region->dimension, point, point) < 1 / BL_FAR) {
+        return BILLIARD_OK;
+    }
+    billiard_hit hit;
+    const double *origin = BL_NEW(pool, double, region->dimension);
+    void *scratch = BL_NEW(pool, char, curved->scratch_bytes);
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    BL_TRY(curved->oracles->cast(curved, origin, point, &hit, NULL, scratch, error));
+    *inside = hit.distance > 1 + 1 / RESOLVED;
+    return BILLIARD_OK;
+}
+
 /* A Gaussian that is too broad to be fitted is not whitened either. */
 billiard_status bl_whiten(bl_pilots *pilots, bool *done, billiard_error *error)
 {
     bl_pool scratch = {0};
     fitted law;
+    *done = false;
     billiard_status status = fit_gaussian(&scratch, &pilots->problem->target, 0, &law, NULL);
-    *done = status == BILLIARD_OK &&
-            bl_slabs_surround(&pilots->problem->rounded.region.slabs, law.centre);
-    if (*done) {
-        status = bl_pilots_refine(pilots, law.centre, &law.axes, true, error);
+    if (status == BILLIARD_OK) {
+        status = surrounds(&scratch, &pilots->problem->rounded.region, law.centre, done, error);
     } else {
         status = status == BILLIARD_ERROR_MEMORY ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    }
+    if (status == BILLIARD_OK && *done) {
+        status = bl_pilots_refine(pilots, law.centre, &law.axes, true, error);
     }
     bl_pool_free(&scratch);
     return status;

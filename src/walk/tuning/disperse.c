@@ -95,23 +95,17 @@ billiard_status bl_disperse_uniformly(bl_pilots *pilots, bl_flight_scales *scale
     return done ? BILLIARD_OK : disperse(pilots, 4, scales, error);
 }
 
-billiard_status bl_gather_strays(bl_pilots *pilots, double gap, billiard_error *error)
+void bl_gather_strays(bl_pilots *pilots, double gap)
 {
     size_t best = 0;
     for (size_t c = 1; c < BL_PILOTS; c++) {
         best = pilots->energies[c] < pilots->energies[best] ? c : best;
     }
-    if (pilots->energies[best] == INFINITY) {
-        return BL_FAIL(error, BILLIARD_ERROR_CALLBACK,
-                       "the density is zero at every point that warm-up tried");
-    }
-
     for (size_t c = 0; c < BL_PILOTS; c++) {
         if (pilots->energies[c] - pilots->energies[best] > gap) {
             bl_chains_copy(&pilots->chains, best, &pilots->chains, c);
         }
     }
-    return BILLIARD_OK;
 }
 
 /* Draws along chords need no scale, so they can find the target's. */
@@ -124,36 +118,41 @@ static billiard_status sweep(bl_pilots *pilots, size_t skipped, size_t rounds,
     return bl_pilots_try(pilots, &transition, skipped, rounds, error);
 }
 
-static billiard_status settle_by_trials(bl_pilots *pilots, billiard_error *error)
+billiard_status bl_round_to_factors(bl_pilots *pilots, bool may_zoom, billiard_error *error)
 {
-    bool done = false;
-    BL_TRY(sweep(pilots, bl_target_has_general(&pilots->problem->target) ? 256 : 8, 1, error));
-    BL_TRY(bl_gather_strays(pilots, BL_FAR, error));
+    const bl_target *target = &pilots->problem->target;
+    bool curved = pilots->problem->tables.curved != NULL;
+    if (curved || target->slope == NULL) {
+        BL_TRY(bl_disperse_uniformly(pilots, &pilots->scales, error));
+        target = &pilots->problem->target;
+    }
+    if (curved ? target->hessian.values == NULL : target->slope == NULL) {
+        return BILLIARD_OK;
+    }
+    return curved ? bl_fit_in_shape(pilots, pilots->scales.width, error)
+                  : bl_fit_among_walls(pilots, may_zoom, error);
+}
+
+billiard_status bl_settle_pilots(bl_pilots *pilots, bl_flight_scales *scales, billiard_error *error)
+{
+    bool done =
+        pilots->problem->tables.curved == NULL && !bl_target_has_general(&pilots->problem->target);
+    BL_TRY(sweep(pilots, done ? 4 : 8, 1, error));
     /* A target with several modes never looks the same twice, so the rounds are few. */
     for (int round = 0; !done && round < MOST_ROUNDS / 2; round++) {
         BL_TRY(sweep(pilots, 8, bl_spread_rounds(pilots->dimension), error));
         BL_TRY(refine(pilots, true, &done, error));
+        BL_TRY(done ? bl_check_resolution(pilots, error) : BILLIARD_OK);
     }
-    return bl_check_resolution(pilots, error);
+    *scales = (bl_flight_scales){.width = 1, .rate = usual_collisions(pilots)};
+    return done ? BILLIARD_OK : bl_check_resolution(pilots, error);
 }
 
 billiard_status bl_disperse_by_density(bl_pilots *pilots, bool may_zoom, bl_flight_scales *scales,
                                        billiard_error *error)
 {
-    const bl_target *target = &pilots->problem->target;
-    bool curved = pilots->problem->tables.curved != NULL;
-    bool has_formula = !curved && !bl_target_has_general(target);
-    if (curved || target->slope == NULL) {
-        BL_TRY(bl_disperse_uniformly(pilots, scales, error));
-        target = &pilots->problem->target;
-    }
-    if (curved ? target->hessian.values != NULL : target->slope != NULL) {
-        BL_TRY(curved ? bl_fit_in_shape(pilots, scales->width, error)
-                      : bl_fit_among_walls(pilots, may_zoom, error));
-    }
-    BL_TRY(has_formula ? sweep(pilots, 4, 1, error) : settle_by_trials(pilots, error));
-    *scales = (bl_flight_scales){.width = 1, .rate = usual_collisions(pilots)};
-    return BILLIARD_OK;
+    BL_TRY(bl_round_to_factors(pilots, may_zoom, error));
+    return bl_settle_pilots(pilots, scales, error);
 }
 
 billiard_status bl_drop_rounding(bl_pilots *pilots, bl_flight_scales *scales, billiard_error *error)

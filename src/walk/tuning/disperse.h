@@ -10,6 +10,11 @@
 billiard_status bl_disperse_uniformly(bl_pilots *pilots, bl_flight_scales *scales,
                                       billiard_error *error);
 
+/* The two halves of the next function. The first uses a formula, and the second trials. */
+billiard_status bl_round_to_factors(bl_pilots *pilots, bool may_zoom, billiard_error *error);
+billiard_status bl_settle_pilots(bl_pilots *pilots, bl_flight_scales *scales,
+                                 billiard_error *error);
+
 /* Rounds to the density inside, and brings the pilots to it. See bl_fit_among_walls(). */
 billiard_status bl_disperse_by_density(bl_pilots *pilots, bool may_zoom, bl_flight_scales *scales,
                                        billiard_error *error);
@@ -20,7 +25,7 @@ billiard_status bl_drop_rounding(bl_pilots *pilots, bl_flight_scales *scales,
                                  billiard_error *error);
 
 /* Moves the pilots whose mean energy is more than `gap` above the least to that one's place. */
-billiard_status bl_gather_strays(bl_pilots *pilots, double gap, billiard_error *error);
+void bl_gather_strays(bl_pilots *pilots, double gap);
 
 /* A flight may have this many times its expected collisions before it is rejected. */
 #define BL_COLLISION_MARGIN 50

@@ -1,5 +1,6 @@
 #include "walk/tuning/shared_pilots.h"
 
+#include "walk/modes/modes.h"
 #include "walk/specular.h"
 
 #define SCATTERING_ROUNDS 3
@@ -37,11 +38,27 @@ static billiard_status share(bl_warmup *warmup, double rival, disperse_fn disper
     return BILLIARD_OK;
 }
 
+/* Pilots that the trials have drawn out of a mode go back to it, so that a walk that cannot cross
+ * between the modes is found out. */
+static billiard_status disperse_among_modes(bl_pilots *pilots, billiard_error *error)
+{
+    const bl_modes *modes;
+    BL_TRY(bl_find_modes(pilots->warmup, &modes, error));
+    BL_TRY(bl_round_to_factors(pilots, false, error));
+    BL_TRY(bl_place_in_modes(modes, pilots, error));
+    BL_TRY(bl_settle_pilots(pilots, &pilots->scales, error));
+    return modes->are_several ? bl_place_in_modes(modes, pilots, error) : BILLIARD_OK;
+}
+
 static billiard_status disperse_inside(bl_pilots *pilots, billiard_error *error)
 {
-    BL_TRY(bl_target_is_uniform(&pilots->problem->target)
-               ? bl_disperse_uniformly(pilots, &pilots->scales, error)
-               : bl_disperse_by_density(pilots, true, &pilots->scales, error));
+    if (bl_target_is_uniform(&pilots->problem->target)) {
+        BL_TRY(bl_disperse_uniformly(pilots, &pilots->scales, error));
+    } else if (bl_may_have_modes(pilots->warmup->request.density, BILLIARD_INTERIOR)) {
+        BL_TRY(disperse_among_modes(pilots, error));
+    } else {
+        BL_TRY(bl_disperse_by_density(pilots, true, &pilots->scales, error));
+    }
     return bl_drop_rounding(pilots, &pilots->scales, error);
 }
 
@@ -51,7 +68,7 @@ billiard_status bl_pilots_inside(bl_warmup *warmup, double rival, bl_pilots **pi
     return share(warmup, rival, disperse_inside, pilots, error);
 }
 
-billiard_status bl_scatter_on_boundary(bl_pilots *pilots, billiard_error *error)
+static billiard_status scatter_on_boundary(bl_pilots *pilots, billiard_error *error)
 {
     bl_rounded_transition flights =
         bl_guess_flights(pilots, &bl_specular_billiard, true, &pilots->scales);
@@ -70,7 +87,7 @@ static billiard_status disperse_on_boundary(bl_pilots *pilots, billiard_error *e
         scales->mean_weight = tables->heaviest;
     }
     for (int pass = 0; pass < (tables->even_clock ? 1 : 2); pass++) {
-        BL_TRY(bl_scatter_on_boundary(pilots, error));
+        BL_TRY(scatter_on_boundary(pilots, error));
         if (!tables->even_clock && pilots->tally.collisions > 0) {
             scales->mean_weight = pilots->tally.clock / pilots->tally.collisions;
         }

@@ -21,7 +21,4 @@ billiard_status bl_pilots_inside(bl_warmup *warmup, double rival, bl_pilots **pi
 billiard_status bl_pilots_on_boundary(bl_warmup *warmup, double rival, bl_pilots **pilots,
                                       billiard_error *error);
 
-/* Disperses the pilots uniformly over the boundary, on which they stand. */
-billiard_status bl_scatter_on_boundary(bl_pilots *pilots, billiard_error *error);
-
 #endif

@@ -1,0 +1,36 @@
+/* Fits a Gaussian to the mode that a scout has found, with a few chains that spread through it. */
+#ifndef BL_WALK_MODES_FIT_H
+#define BL_WALK_MODES_FIT_H
+
+#include "walk/modes/moves.h"
+#include "walk/modes/refit.h"
+#include "walk/modes/scouts.h"
+
+#define BL_MODE_CHAINS 16
+
+typedef struct bl_mode {
+    bl_component component;
+    bl_position *chains; /* BL_MODE_CHAINS typical positions. */
+
+    /* The mean and the standard deviation, over the mode, of bl_log_ratio(). The mean is above the
+     * logarithm of the mode's mass, by as much as the fit is bad. */
+    double log_mass, misfit;
+    size_t finders; /* How many scouts came to it. */
+} bl_mode;
+
+/* Check `pool->failed`. */
+bl_mode bl_mode_new(bl_pool *pool, size_t dimension);
+
+/* The first of some modes whose Gaussian proposes a position about as often as the target needs, or
+ * `count` if there is none. */
+size_t bl_covering_mode(bl_mover *mover, const bl_mode *modes, size_t count,
+                        const bl_position *position);
+
+/* How many positions the sample of a fit should have. */
+size_t bl_mode_sample_size(size_t dimension);
+
+/* Fills `modes[known]`. It stops, with `is_new` false, if the chains run into the earlier modes. */
+billiard_status bl_fit_mode(bl_mover *mover, bl_mode_sample *sample, const bl_scout *scout,
+                            bl_mode *modes, size_t known, bool *is_new, billiard_error *error);
+
+#endif

@@ -1,0 +1,39 @@
+/* Scouts: many cheap chains that each sink into the nearest mode, and never leave it. */
+#ifndef BL_WALK_MODES_SCOUTS_H
+#define BL_WALK_MODES_SCOUTS_H
+
+#include "walk/modes/probe.h"
+
+typedef struct bl_scout {
+    bl_position position;
+    double *steps; /* Its step along each axis, which follows the width of the target there. */
+} bl_scout;
+
+/* Check `pool->failed`. */
+bl_scout *bl_scouts_new(bl_pool *pool, size_t count, size_t dimension);
+void bl_scout_copy(size_t dimension, const bl_scout *from, bl_scout *to);
+
+/* Places a scout at a point of the body or, on the boundary, where the ray from `centre` through
+ * the point leaves it. NULL is the origin. `widths` are the body's, along each axis. */
+billiard_status bl_scout_place(bl_probe probe, const double *centre, const double *point,
+                               const double *widths, bl_scout *scout, billiard_error *error);
+
+/* Moves a scout on the boundary to a point that is nearer to the origin than those around it. Where
+ * the target is a standard normal law, that is the mode of a face. */
+billiard_status bl_scout_approach_origin(bl_probe probe, bl_scout *scout, billiard_error *error);
+
+/* Moves a scout by Metropolis steps until its energy stops falling, which leaves it at a typical
+ * point of its mode. */
+billiard_status bl_scout_settle(bl_probe probe, const double *widths, bl_scout *scout,
+                                billiard_error *error);
+
+/* Moves a scout only downhill in energy, to the peak of its mode. */
+billiard_status bl_scout_find_peak(bl_probe probe, const double *widths, bl_scout *scout,
+                                   billiard_error *error);
+
+/* Whether the energy looks convex on the way between two positions, which then share a mode. That
+ * is always so inside a body if the density is log-concave. */
+billiard_status bl_share_a_mode(bl_probe probe, const bl_position *from, const bl_position *to,
+                                bool *shared, billiard_error *error);
+
+#endif
