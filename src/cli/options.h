@@ -46,8 +46,8 @@ typedef enum {
 typedef struct {
     const char *name;  /* With its two dashes. */
     const char *value; /* What the help calls its value; NULL if it takes none. */
-    char letter;       /* Its short form, or 0. */
     int commands;
+    char letter;         /* Its short form, or 0. */
     bool repeats;        /* Each use counts, and not just the last. */
     bool may_change;     /* A run can go on from its checkpoint with another value. */
     const char *heading; /* Set if it starts a section of the help. */

@@ -67,13 +67,23 @@ static void on_signal(int number)
     errno = cause;
 }
 
+/* Dying quietly of a broken pipe, as a command should, must not leave other outputs' parts behind.
+ */
+static void on_broken_pipe(int number)
+{
+    remove_unfinished_files();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 void catch_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     /* Without SA_RESTART, so that a write to a pipe that nobody reads comes back. */
-    struct sigaction before, action = {.sa_handler = on_signal, .sa_flags = SA_NODEFER};
+    struct sigaction before, action = {.sa_flags = SA_NODEFER};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            action.sa_handler = numbers[i] == SIGPIPE ? on_broken_pipe : on_signal;
             sigaction(numbers[i], &action, NULL);
         }
     }

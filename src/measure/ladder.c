@@ -69,17 +69,16 @@ static billiard_status add_draws(void *data, const bl_finished_round *finished,
     return BILLIARD_OK;
 }
 
-static billiard_status run_rounds(bl_rung *rung, bl_runner *runner, const billiard_options *options,
-                                  uint64_t rounds, double fraction, double share,
-                                  billiard_error *error)
+static billiard_status run_rounds(bl_rung *rung, bl_runner *runner, uint64_t rounds,
+                                  double fraction, double share, billiard_error *error)
 {
     runner->step = rung->step;
     runner->round_work = rung->round_work;
 
     for (uint64_t done = 0, now; done < rounds; done += now) {
         now = bl_runner_rounds_per_report(runner, rounds - done);
-        BL_TRY(bl_report(options, share > 0 ? BILLIARD_DRAWING : BILLIARD_WARMING_UP,
-                         fraction + share * (double)done / (double)rounds, error));
+        BL_TRY(bl_runner_report(runner, share > 0 ? BILLIARD_DRAWING : BILLIARD_WARMING_UP,
+                                fraction + share * (double)done / (double)rounds, error));
         BL_TRY(bl_runner_run(runner, (size_t)now, add_draws, rung, error));
         for (size_t c = 0; c < BL_RUNG_CHAINS; c++) {
             rung->sums[c].clock += runner->tallies[c].clock;
@@ -97,9 +96,9 @@ billiard_status bl_rung_run(bl_rung *rung, const billiard_options *options, uint
     bl_pool scratch = {0};
     rung->transition.weighing = rung->precision == 0;
     bl_runner runner = bl_runner_new(&scratch, &rung->transition.base, 1, &rung->chains, options);
-    billiard_status status =
-        scratch.failed ? BL_NO_MEMORY(error)
-                       : run_rounds(rung, &runner, options, rounds, fraction, share, error);
+    billiard_status status = scratch.failed
+                                 ? BL_NO_MEMORY(error)
+                                 : run_rounds(rung, &runner, rounds, fraction, share, error);
     rung->round_work = rung->round_work > 0 ? rung->round_work : runner.round_work;
     bl_pool_free(&scratch);
     return status;

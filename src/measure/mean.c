@@ -59,8 +59,9 @@ static billiard_status draw_until(averager *self, double rounds, double needed,
     uint64_t end = (uint64_t)rounds * self->chains;
     for (size_t made; sampler->draws < end;) {
         uint64_t first = sampler->draws;
-        BL_TRY(bl_report(&sampler->options, BILLIARD_DRAWING,
-                         needed > 0 ? (double)first / (needed * (double)self->chains) : 0, error));
+        BL_TRY(bl_runner_report(&sampler->runner, BILLIARD_DRAWING,
+                                needed > 0 ? (double)first / (needed * (double)self->chains) : 0,
+                                error));
         BL_TRY(bl_sampler_produce(sampler, end - first < self->room ? end - first : self->room,
                                   self->output, &made, error));
         for (size_t i = 0; i < made; i++) {

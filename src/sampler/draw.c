@@ -89,7 +89,8 @@ static billiard_status draw(billiard_sampler *sampler, size_t count, bl_output o
         bl_output rest = {output.points + done * variables,
                           output.facets != NULL ? output.facets + done : NULL,
                           output.normals != NULL ? output.normals + done * variables : NULL};
-        BL_TRY(bl_report(&sampler->options, BILLIARD_DRAWING, (double)done / (double)count, error));
+        BL_TRY(bl_runner_report(&sampler->runner, BILLIARD_DRAWING, (double)done / (double)count,
+                                error));
         BL_TRY(bl_sampler_produce(sampler, count - done, rest, &made, error));
     }
     return conclude(sampler, error);
@@ -136,7 +137,7 @@ static billiard_status stream_until(billiard_sampler *sampler, const stream *sel
     while (sampler->draws < end) {
         double fraction =
             (double)(sampler->draws - self->first) / fmax(1, self->expected - (double)self->first);
-        BL_TRY(bl_report(&sampler->options, BILLIARD_DRAWING, fraction, error));
+        BL_TRY(bl_runner_report(&sampler->runner, BILLIARD_DRAWING, fraction, error));
         billiard_draws draws = {0, self->buffer.points, self->buffer.facets, self->buffer.normals};
         uint64_t wanted = end - sampler->draws < self->room ? end - sampler->draws : self->room;
         BL_TRY(bl_sampler_produce(sampler, wanted, self->buffer, &draws.count, error));

@@ -74,10 +74,13 @@ static billiard_status run_rounds(billiard_sampler *sampler, size_t rounds, bl_o
                                   billiard_error *error)
 {
     destination self = {sampler, output};
-    billiard_status status =
-        bl_runner_run(&sampler->runner, rounds, write_round, &self, &sampler->failure);
+    billiard_error cause;
+    billiard_status status = bl_runner_draw(&sampler->runner, rounds, write_round, &self, &cause);
     if (status != BILLIARD_OK) {
-        return BL_FAIL(error, status, "%s", sampler->failure.message);
+        if (status != BILLIARD_CANCELLED) {
+            sampler->failure = cause;
+        }
+        return BL_FAIL(error, status, "%s", cause.message);
     }
     sampler->rounds += rounds;
     return BILLIARD_OK;

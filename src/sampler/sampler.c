@@ -44,6 +44,7 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
         bl_runner_new(pool, plan->tuned.transition, options->thin > 0 ? options->thin : plan->thin,
                       &made->chains, options);
     made->runner.first_chain = options->first_chain;
+    bl_runner_allow_undoing(pool, &made->runner);
     if (bl_plan_is_filtered(plan)) {
         bl_runner_add_filters(pool, &made->runner, &made->request);
     }

@@ -38,16 +38,35 @@ typedef struct bl_runner {
     bl_facet_filter *filters; /* Likewise, or NULL unless only some faces count. */
     bl_tally *tallies;        /* Of each chain, in the last run. */
     double round_work;        /* In the last run; 0 before the first. */
+    bl_progress progress;     /* Long rounds repeat the last report: this stage, and `fraction`. */
+    double fraction;
+    bl_pulse *pulses; /* One for each worker. */
+    double
+        *earlier_states; /* What a cancelled draw goes back to; NULL if it cannot be cancelled. */
 } bl_runner;
 
-/* Keeps both pointers, and takes the seed and the threads from `options`. Check `pool->failed`. */
+/* Keeps both pointers, and takes the seed, threads and progress from `options`. Check
+ * `pool->failed`. */
 bl_runner bl_runner_new(bl_pool *pool, const bl_transition *transition, size_t thin,
                         bl_chains *chains, const billiard_options *options);
 
 /* From now on, each round ends on the chosen faces. It keeps the pointer; check `pool->failed`. */
 void bl_runner_add_filters(bl_pool *pool, bl_runner *runner, const bl_request *request);
 
-/* Makes `rounds` draws of every chain. `watch` may be NULL. */
+/* Lets bl_runner_draw() be cancelled within a long round. Check `pool->failed`. */
+void bl_runner_allow_undoing(bl_pool *pool, bl_runner *runner);
+
+/* Reports progress, and keeps the report for the runs that follow. */
+billiard_status bl_runner_report(bl_runner *runner, billiard_stage stage, double fraction,
+                                 billiard_error *error);
+
+/* Like bl_runner_run(), but if it is cancelled, nothing has changed and `watch` has seen nothing.
+ */
+billiard_status bl_runner_draw(bl_runner *runner, size_t rounds, bl_watch_fn watch, void *data,
+                               billiard_error *error);
+
+/* Makes `rounds` draws of every chain. `watch` may be NULL. A run that fails or is cancelled leaves
+ * the chains at different steps. */
 billiard_status bl_runner_run(bl_runner *runner, size_t rounds, bl_watch_fn watch, void *data,
                               billiard_error *error);
 

@@ -4,6 +4,7 @@
 #define BL_WALK_TRANSITION_H
 
 #include "core/error.h"
+#include "core/pulse.h"
 #include "kernel/kernels.h"
 #include <billiard/sampler.h>
 
@@ -69,6 +70,10 @@ typedef struct bl_batch_ops {
      * near it. The batch serves only as scratch. */
     billiard_status (*place)(void *batch, const double *point, double *state,
                              billiard_error *error);
+
+    /* Optional, for a walk whose single steps can be long: sets the pulse that it beats, or NULL.
+     * A batch whose step was cancelled must be as good as new once it is loaded. */
+    void (*set_pulse)(void *batch, bl_pulse *pulse);
 
     /* Optional: whether a finite state from saved data is safe to load. */
     bool (*accepts)(const bl_transition *transition, const double *state);

@@ -261,6 +261,42 @@ static void test_cancelling(void **state)
     billiard_body_free(box.body);
 }
 
+/* One round of these chains is many reports long. */
+static void test_cancelling_within_a_round(void **state)
+{
+    (void)state;
+    enum { FEW = 20, DRAWS = 2 * FEW };
+    billiard_body *ball;
+    billiard_plan *plan;
+    billiard_sampler *sampler;
+    billiard_options options = {.size = sizeof options,
+                                .seed = 38,
+                                .chains = FEW,
+                                .walk = BILLIARD_HIT_AND_RUN,
+                                .thin = 4000};
+    assert_ok(billiard_body_lp_ball(&ball, N, NULL, 1, 3, &error), &error);
+    assert_ok(billiard_plan_new(&plan, ball, BILLIARD_INTERIOR, &options, &error), &error);
+    assert_ok(billiard_sampler_from_plan(&sampler, plan, &options, &error), &error);
+    draw(sampler, DRAWS, whole);
+    billiard_sampler_free(sampler);
+    for (options.threads = 1; options.threads <= 2; options.threads++) {
+        int calls[2] = {-1, 2};
+        billiard_settings settings;
+        options.progress = cancel_after;
+        options.progress_data = calls;
+        assert_ok(billiard_sampler_from_plan(&sampler, plan, &options, &error), &error);
+        assert_fails(billiard_sampler_draw(sampler, DRAWS, parts[0], &error), BILLIARD_CANCELLED,
+                     &error, "cancelled");
+        assert_ok(billiard_sampler_settings(sampler, &settings, &error), &error);
+        assert_int_equal(settings.draws, 0);
+        draw(sampler, DRAWS, parts);
+        assert_memory_equal(whole, parts, DRAWS * sizeof *whole);
+        billiard_sampler_free(sampler);
+    }
+    billiard_plan_free(plan);
+    billiard_body_free(ball);
+}
+
 static void test_bad_checkpoints_are_refused(void **state)
 {
     (void)state;
@@ -332,6 +368,7 @@ int main(void)
                                        cmocka_unit_test(test_good_runs_are_not_refused),
                                        cmocka_unit_test(test_sums_mix_as_well_as_variables),
                                        cmocka_unit_test(test_cancelling),
+                                       cmocka_unit_test(test_cancelling_within_a_round),
                                        cmocka_unit_test(test_bad_checkpoints_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

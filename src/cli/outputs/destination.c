@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,14 +61,6 @@ static ssize_t write_stream(void *data, const char *bytes, size_t size)
     return (ssize_t)size;
 }
 
-/* Dying of a broken pipe, as a command should, must not leave the other outputs' parts behind. */
-static void on_broken_pipe(int number)
-{
-    remove_unfinished_files();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 static void open_descriptor(destination *out, const char *path)
 {
     struct stat present, standard;
@@ -87,9 +78,6 @@ static void open_descriptor(destination *out, const char *path)
         out->staged = out->error == 0;
     }
     note_failure(out, out->descriptor < 0);
-    if (!out->staged && signal(SIGPIPE, on_broken_pipe) == SIG_IGN) {
-        signal(SIGPIPE, SIG_IGN);
-    }
 }
 
 outcome open_destination(destination *out, const char *path, bool resuming)

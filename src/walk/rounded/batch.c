@@ -254,6 +254,7 @@ billiard_status bl_chain_cast(const bl_rounded_batch *batch, bl_chain_state *cha
                               billiard_error *error)
 {
     const bl_shape *curved = batch->tables->curved;
+    BL_TRY(bl_pulse_beat(batch->pulse, curved->cost, error));
     billiard_error cause;
     billiard_status status = curved->oracles->cast(curved, chain->at.point, direction, hit, normal,
                                                    chain->scratch, &cause);

@@ -4,6 +4,7 @@
 #ifndef BL_WALK_ROUNDED_BATCH_H
 #define BL_WALK_ROUNDED_BATCH_H
 
+#include "core/pulse.h"
 #include "density/target.h"
 #include "walk/rounded/tables.h"
 #include "walk/transition.h"
@@ -62,6 +63,7 @@ typedef struct bl_rounded_batch {
     bl_chain_state *chains;
     size_t stride;    /* Between one chain's point, or velocity, and the next's. */
     bl_stream stream; /* Chain i has the number `first_chain + i`. */
+    bl_pulse *pulse;  /* May be NULL. */
     double uniform[BL_BLOCK][2];
     double *user_point;
     double *lane_points, *lane_slacks; /* For the sweep kernel, if the tables have its axes. */

@@ -192,14 +192,16 @@ billiard_status bl_active_fly(const bl_rounded_batch *batch, const bl_active_cha
     if (tables->curved == NULL && tables->walls.rows > 0) {
         fly_among_walls(batch, active, goes_on, limit);
     }
+    double collisions = 0;
     for (size_t i = 0; i < active->count; i++) {
         bl_chain_state *chain = active->chains[i];
         chain->rejected = chain->rejected || !bl_flight_is_over(&chain->flight);
         chain->tally.collisions += (double)chain->flight.collisions;
         chain->tally.clock += chain->flight.clock;
         chain->tally.time += chain->flight.time;
+        collisions += (double)chain->flight.collisions;
     }
-    return BILLIARD_OK;
+    return bl_pulse_beat(batch->pulse, collisions * reflection_work(tables), error);
 }
 
 void bl_active_kick(const bl_rounded_batch *batch, const bl_active_chains *active, double time)

@@ -154,6 +154,8 @@ static billiard_status place(void *data, const double *point, double *state, bil
     return BILLIARD_OK;
 }
 
+static void set_pulse(void *data, bl_pulse *pulse) { ((running_batch *)data)->batch.pulse = pulse; }
+
 static bool accepts(const bl_transition *base, const double *state)
 {
     const billiard_body *body = ((const bl_rounded_transition *)base)->problem->target.body;
@@ -166,5 +168,6 @@ const bl_batch_ops bl_rounded_batch_ops = {.new_batch = new_batch,
                                            .store = store,
                                            .emit = emit,
                                            .place = place,
+                                           .set_pulse = set_pulse,
                                            .accepts = accepts,
                                            .release = release};
