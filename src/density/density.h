@@ -9,6 +9,9 @@
 #include "presolve/rows.h"
 #include <billiard/density.h>
 
+/* Slopes and curvatures below this keep every energy below BL_FAR. */
+#define BL_STEEPEST 1e90
+
 /* The caller's function, in either of its forms. */
 typedef struct bl_callback {
     billiard_function_fn single;
@@ -76,6 +79,15 @@ static inline bool bl_density_is_quadratic(const bl_density *density)
 {
     return density == NULL ||
            (density->powers == NULL && !bl_callback_is_given(&density->callback));
+}
+
+static inline bool bl_density_is_log_concave(const bl_density *density)
+{
+    bool is_concave = !bl_density_has_callback(density);
+    for (size_t j = 0; density != NULL && density->powers != NULL && j < density->variables; j++) {
+        is_concave = is_concave && density->powers[j] >= 0;
+    }
+    return is_concave;
 }
 
 /* Whether it has nothing but a rate and measurements. */

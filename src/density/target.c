@@ -7,9 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Keeps every energy below BL_FAR. */
-#define STEEPEST 1e90
-
 /* A variable this near 0, beside its value at the origin, is on that face but for rounding. */
 #define ON_FACE 1e-11
 
@@ -29,7 +26,7 @@ static billiard_status set_factors(bl_pool *scratch, const bl_density *density, 
     for (size_t j = 0; j < dimension; j++) {
         const bl_matrix *hessian = &target->hessian;
         double curvature = hessian->values != NULL ? bl_matrix_at(hessian, j, j) : 0;
-        if (!(fabs(slope[j]) < STEEPEST && curvature < STEEPEST)) {
+        if (!(fabs(slope[j]) < BL_STEEPEST && curvature < BL_STEEPEST)) {
             return bl_too_narrow(error);
         }
     }

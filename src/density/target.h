@@ -37,6 +37,13 @@ static inline bool bl_target_has_general(const bl_target *target)
     return target->general != NULL;
 }
 
+static inline bl_target bl_target_quadratic_part(const bl_target *target)
+{
+    bl_target part = *target;
+    part.general = NULL;
+    return part;
+}
+
 static inline bool bl_target_is_uniform(const bl_target *target)
 {
     return target->slope == NULL && target->general == NULL;

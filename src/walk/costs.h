@@ -8,6 +8,7 @@
 #define BL_UNIFORM_WORK 60 /* One uniform number, with the logarithm that usually follows. */
 #define BL_TRUNCATED_DRAW_WORK 250 /* One draw from a truncated normal or exponential law. */
 #define BL_DENSITY_WORK 100        /* One value of a density, without its matrix products. */
+#define BL_LOGARITHM_WORK 25       /* One logarithm or exponential, outside the kernels. */
 #define BL_FILTER_WORK 100         /* Keeping a position, and then accepting or rejecting a move. */
 
 /* A product for one chain alone takes this many times as long as its share of a batch's. */
@@ -55,6 +56,22 @@ static inline double bl_least_flight_work(size_t rows, size_t dimension)
 static inline double bl_sweep_step_work(double entries, size_t rows)
 {
     return 7 + entries * (rows > 300 ? 0.4 : 0.25);
+}
+
+/* One chain's sweep in the Gibbs kernel, with this many entries off the precision's diagonal. */
+static inline double bl_gibbs_sweep_work(size_t variables, size_t entries)
+{
+    return 12 * (double)variables + 0.15 * (double)entries;
+}
+
+/* Following an ellipse to the next bound, and reflecting off it. */
+static inline double bl_orbit_work(size_t coordinates) { return 120 + 2.5 * (double)coordinates; }
+
+/* A call of the user's density, whose own work is unknown. This takes it to be a product with a
+ * square matrix, so that walks which make few calls win. */
+static inline double bl_callback_work(size_t variables)
+{
+    return BL_DENSITY_WORK + (double)variables * (double)variables / 2;
 }
 
 /* Handing out a draw in the user's variables, and adding it to the diagnostics. */

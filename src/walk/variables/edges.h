@@ -1,0 +1,12 @@
+/* Directions within a body's affine hull that each change as few variables as may be. */
+#ifndef BL_WALK_VARIABLES_EDGES_H
+#define BL_WALK_VARIABLES_EDGES_H
+
+#include "kernel/matrix.h"
+#include "linalg/sparse.h"
+
+/* The edges of many bases of the space that the orthonormal rows of `basis` span, the same in every
+ * call. They span it too. Check `pool->failed`. */
+bl_sparse bl_assorted_edges(bl_pool *pool, const bl_matrix *basis);
+
+#endif

@@ -1,0 +1,121 @@
+/* A bad density, and options that a measure cannot honour, get an error that names the cause. */
+#include "support.h"
+
+#include <billiard/billiard.h>
+#include <math.h>
+
+static billiard_error error;
+static const double ones[] = {1, 1, 1};
+static const double identity[] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+
+static int level(void *data, const double *x, double *value)
+{
+    (void)data, (void)x;
+    *value = 0;
+    return 0;
+}
+
+static int levels(void *data, size_t count, const double *x, double *values, double *gradients)
+{
+    (void)data, (void)count, (void)x, (void)values, (void)gradients;
+    return 7;
+}
+
+static void refuse_in(billiard_domain domain, billiard_density density, billiard_status status,
+                      const char *words)
+{
+    billiard_body *cube;
+    billiard_plan *plan;
+    billiard_measures measures;
+    density.size = sizeof density;
+    billiard_options options = {.size = sizeof options, .seed = 1, .density = &density};
+    assert_ok(billiard_body_box(&cube, 3, (double[3]){0}, ones, &error), &error);
+    assert_fails(billiard_plan_new(&plan, cube, domain, &options, &error), status, &error, words);
+    if (domain == BILLIARD_INTERIOR) {
+        assert_fails(billiard_measure(cube, 0.1, &options, &measures, &error), status, &error,
+                     words);
+    }
+    billiard_body_free(cube);
+}
+
+#define refuse(words, ...)                                                                         \
+    refuse_in(BILLIARD_INTERIOR, (billiard_density){__VA_ARGS__}, BILLIARD_ERROR_ARGUMENT, words)
+
+static void matrices_are_checked(void **state)
+{
+    (void)state;
+    refuse("precision.rows is 2", .precision = {2, identity});
+    refuse("precision: values is NULL", .precision = {3});
+    refuse("precision: columns[0]", .precision = {3, ones, (size_t[]){0, 1, 1, 1}, (size_t[]){3}});
+    refuse("both triangles", .precision = {3, (double[]){2, 1, 0, 0, 2, 0, 0, 0, 2}});
+    refuse("diagonal in row 2", .precision = {3, (double[]){1, 0, 0, 0, -1, 0, 0, 0, 1}});
+    refuse("first 3 rows", .precision = {3, (double[]){3, -2, -2, -2, 3, -2, -2, -2, 3}});
+    refuse("no covariance", .precision = {3, identity}, .deviations = ones);
+    refuse("eigenvalue -0.333", .covariance = (double[]){3, -2, -2, -2, 3, -2, -2, -2, 3});
+    refuse("see row 1", .covariance = (double[]){0, 0.1, 0, 0.1, 1, 0, 0, 0, 1});
+    refuse("or a precision", .mean = ones);
+}
+
+static void the_other_factors_are_checked(void **state)
+{
+    (void)state;
+    refuse("measured.rows is 0", .measured_values = ones);
+    refuse("measured_values is NULL", .measured = {1, ones});
+    refuse("measured_deviations is NULL", .measured = {1, ones}, .measured_values = ones);
+    refuse("measurement 1 is not positive", .measured = {1, ones}, .measured_values = ones,
+           .measured_deviations = (double[]){0});
+    refuse("deviations[1]", .deviations = (double[]){1, -INFINITY, 1});
+    refuse("variable 3 is not positive", .dirichlet = (double[]){1, 1, 0});
+    refuse("not both", .log_density = level, .log_densities = levels);
+    refuse("has_gradients", .log_density = level, .has_gradients = true);
+}
+
+static void impossible_targets_are_refused(void **state)
+{
+    (void)state;
+    refuse_in(BILLIARD_INTERIOR, (billiard_density){.log_densities = levels},
+              BILLIARD_ERROR_CALLBACK, "returned 7");
+    refuse_in(BILLIARD_INTERIOR,
+              (billiard_density){.mean = (double[]){0, 0, 2},
+                                 .covariance = (double[]){1, 0, 0, 0, 1, 0, 0, 0, 0}},
+              BILLIARD_ERROR_EMPTY, "zero on all of the body");
+    refuse_in(BILLIARD_INTERIOR, (billiard_density){.dirichlet = (double[]){1, 1, 0.001}},
+              BILLIARD_ERROR_NUMERICAL, "the least is 0.02");
+    refuse_in(BILLIARD_BOUNDARY, (billiard_density){.dirichlet = (double[]){1, 0.5, 1}},
+              BILLIARD_ERROR_UNSUPPORTED, "where x2 is 0");
+}
+
+static void measures_ignore_no_option(void **state)
+{
+    (void)state;
+    billiard_options refused[] = {{.walk = BILLIARD_HIT_AND_RUN},
+                                  {.thin = 2},
+                                  {.no_rounding = true},
+                                  {.first_chain = 1},
+                                  {.chains = 8}};
+    const char *const names[] = {"walk", "thin", "no_rounding", "first_chain", "chains"};
+    billiard_body *cube;
+    billiard_measures measures;
+    billiard_estimate mean;
+    assert_ok(billiard_body_box(&cube, 3, (double[3]){0}, ones, &error), &error);
+    for (size_t k = 0; k < COUNT_OF(refused); k++) {
+        refused[k].size = sizeof *refused;
+        assert_fails(billiard_measure(cube, 0.1, &refused[k], &measures, &error),
+                     BILLIARD_ERROR_ARGUMENT, &error, names[k]);
+    }
+    assert_fails(
+        billiard_mean(cube, BILLIARD_INTERIOR, level, NULL, 0.1, &refused[4], &mean, &error),
+        BILLIARD_ERROR_ARGUMENT, &error, "at least 16 chains");
+    billiard_body_free(cube);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(matrices_are_checked),
+        cmocka_unit_test(the_other_factors_are_checked),
+        cmocka_unit_test(impossible_targets_are_refused),
+        cmocka_unit_test(measures_ignore_no_option),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
