@@ -36,21 +36,23 @@ bl_wall_map bl_wall_map_then(const bl_wall_map *map, const bl_matrix *weights, c
     return next;
 }
 
-bool bl_add_wall(const bl_wall_map *map, double half, size_t facet)
+bool bl_add_wall(const bl_wall_map *map, bl_wall_kind kind, double half, size_t facet)
 {
     bl_surfaces *surfaces = map->surfaces;
-    bl_curved_wall wall = {.half = half, .diagonal = true, .facet = map->first_facet + facet};
+    bl_curved_wall wall = {
+        .kind = kind, .half = half, .diagonal = true, .facet = map->first_facet + facet};
     memcpy(wall.weights, map->matrix, sizeof wall.weights);
     memcpy(wall.offset, map->offset, sizeof wall.offset);
     for (size_t k = 0; k < 9; k++) {
         wall.largest = fmax(wall.largest, fabs(wall.weights[k / 3][k % 3]));
         wall.diagonal &= k % 4 == 0 || wall.weights[k / 3][k % 3] == 0;
     }
-    wall.round = wall.diagonal && half == 0;
+    bool round = wall.diagonal && kind == BL_OVAL_WALL;
     for (size_t i = 0; i < 3; i++) {
-        wall.round &=
+        round &=
             wall.weights[i][i] == wall.largest || (wall.weights[i][i] == 0 && wall.offset[i] == 0);
     }
+    wall.kind = round ? BL_ROUND_WALL : kind;
     if (surfaces->wall_count == MOST_WALLS || wall.largest < LEAST_WEIGHT ||
         wall.largest > GREATEST_WEIGHT || half > LONGEST_HALF) {
         return false;
@@ -88,6 +90,31 @@ static bl_plane_pair plane_pair(const billiard_body *body, const bl_rows *rows, 
     return pair;
 }
 
+/* Moves one pair of bounds on each variable to the front, with a normal that points up its axis. */
+static void sort_bounds(bl_surfaces *surfaces)
+{
+    for (size_t k = 0; k < surfaces->plane_count; k++) {
+        bl_plane_pair pair = surfaces->planes[k];
+        size_t axis = bl_largest_entry(3, pair.normal);
+        if (surfaces->bounds[axis] != NULL || pair.normal[(axis + 1) % 3] != 0 ||
+            pair.normal[(axis + 2) % 3] != 0) {
+            continue;
+        }
+        if (pair.normal[axis] < 0) {
+            pair = (bl_plane_pair){.lower = 0 - pair.upper,
+                                   .upper = 0 - pair.lower,
+                                   .forgiven = pair.forgiven,
+                                   .lower_facet = pair.upper_facet,
+                                   .upper_facet = pair.lower_facet};
+            pair.normal[axis] = 1;
+        }
+        bl_plane_pair *place = &surfaces->planes[surfaces->bound_count++];
+        surfaces->planes[k] = *place;
+        *place = pair;
+        surfaces->bounds[axis] = place;
+    }
+}
+
 const bl_surfaces *bl_surfaces_new(billiard_body *body)
 {
     const bl_shape *shape = body->shape;
@@ -113,5 +140,9 @@ const bl_surfaces *bl_surfaces_new(billiard_body *body)
             surfaces.planes[surfaces.plane_count++] = plane_pair(body, rows, i);
         }
     }
+    sort_bounds(&surfaces);
+    surfaces.simple =
+        surfaces.bound_count == surfaces.plane_count &&
+        (surfaces.wall_count == 0 || (surfaces.wall_count == 1 && walls[0].kind == BL_ROUND_WALL));
     return BL_COPY(&body->pool, bl_surfaces, &surfaces, 1);
 }

@@ -15,12 +15,13 @@ struct bl_wall_map {
 /* The `list_walls` oracle of any shape: false if it has none, or the shape is too large. */
 bool bl_list_walls(const bl_shape *shape, const bl_wall_map *map);
 
-/* The map to weights (u - centre), of which each may be NULL; `weights` has at most three rows. */
+/* The map to weights (u - centre). `weights` has at most three rows, and `centre` may be NULL. */
 bl_wall_map bl_wall_map_then(const bl_wall_map *map, const bl_matrix *weights,
                              const double *centre);
 
-/* Adds the wall |u| <= 1, or with `half` a capsule. False if the kernels cannot take it. */
-bool bl_add_wall(const bl_wall_map *map, double half, size_t facet);
+/* Adds a wall in the coordinates u. Only a capsule has a `half`. False if the kernels cannot take
+ * it. */
+bool bl_add_wall(const bl_wall_map *map, bl_wall_kind kind, double half, size_t facet);
 
 /* The surfaces of a finished body, or NULL if it cannot be described so. Check `pool.failed`. */
 const bl_surfaces *bl_surfaces_new(billiard_body *body);

@@ -104,11 +104,20 @@ static void settle_packet(const double *lowest, const double *highest, bl_packet
     }
 }
 
+INLINE triple point_in_body(bl_rigid_motion motion, triple x)
+{
+    return triple_mapped_back(motion.rotation, triple_minus(x, triple_splat(motion.translation)));
+}
+
+INLINE triple point_in_world(bl_rigid_motion motion, triple y)
+{
+    return triple_plus(triple_mapped(motion.rotation, y), triple_splat(motion.translation));
+}
+
 static void packet_to_body(bl_rigid_motion motion, bl_packet *packet)
 {
     for (size_t i = 0; i < packet->count; i += LANES) {
-        triple x = triple_minus(triple_load(packet->x, i), triple_splat(motion.translation));
-        triple_store(packet->x, i, triple_mapped_back(motion.rotation, x));
+        triple_store(packet->x, i, point_in_body(motion, triple_load(packet->x, i)));
         triple_store(packet->v, i, triple_mapped_back(motion.rotation, triple_load(packet->v, i)));
     }
 }
@@ -116,8 +125,7 @@ static void packet_to_body(bl_rigid_motion motion, bl_packet *packet)
 static void packet_to_world(bl_rigid_motion motion, bl_packet *packet)
 {
     for (size_t i = 0; i < packet->count; i += LANES) {
-        triple point = triple_mapped(motion.rotation, triple_load(packet->point, i));
-        triple_store(packet->point, i, triple_plus(point, triple_splat(motion.translation)));
+        triple_store(packet->point, i, point_in_world(motion, triple_load(packet->point, i)));
         triple_store(packet->normal, i,
                      triple_mapped(motion.rotation, triple_load(packet->normal, i)));
     }

@@ -5,6 +5,7 @@
 
 #include "kernel/matrix.h"
 #include "kernel/packet.h"
+#include <billiard/oracle.h>
 
 /* Stands for an absent side. It is beyond any ordinary ray, and its products stay finite. */
 #define BL_ABSENT_SIDE 1e140
@@ -25,14 +26,21 @@ typedef struct bl_plane_pair {
     uint64_t lower_facet, upper_facet;
 } bl_plane_pair;
 
-/* |u| <= 1, where u = weights (x - centre) + offset. It is an ellipsoid, or with a row of zeros an
- * endless cylinder. In a capsule, u[0] counts only by how far it is past -half or half. */
+/* In terms of u = weights (x - centre) + offset. */
+typedef enum bl_wall_kind {
+    BL_OVAL_WALL,    /* |u| <= 1: an ellipsoid, or with a row of zeros an endless cylinder. */
+    BL_ROUND_WALL,   /* The same, with diagonal weights that are all equal but for zeros. */
+    BL_CAPSULE_WALL, /* u[0] counts only beyond -half and half. Its caps have the next two facets.
+                      */
+    BL_CONE_WALL     /* |(u[1], u[2])| <= u[0], where planes keep u[0] from 0 to 1. */
+} bl_wall_kind;
+
 typedef struct bl_curved_wall {
-    double weights[3][3], offset[3];
-    double half;    /* 0 but for a capsule, whose caps have the two facet numbers after its own. */
-    double largest; /* Of the weights. */
+    bl_wall_kind kind;
     bool diagonal;
-    bool round; /* Diagonal, each weight is 0 or `largest`, and `half` is 0. */
+    double weights[3][3], offset[3];
+    double half;
+    double largest; /* Of the weights. */
     uint64_t facet;
 } bl_curved_wall;
 
@@ -42,6 +50,9 @@ typedef struct bl_surfaces {
     size_t plane_count, wall_count;
     bl_plane_pair *planes;
     bl_curved_wall *walls;
+    size_t bound_count;             /* So many of the first planes have an axis as their normal. */
+    const bl_plane_pair *bounds[3]; /* Those by their axis, or NULL. */
+    bool simple;                    /* There are only bounds, and at most a round wall. */
     double centre[3];
 } bl_surfaces;
 
@@ -50,10 +61,19 @@ typedef struct bl_spatial_law {
     bool cosine, two_sided;
 } bl_spatial_law;
 
-/* x = rotation y + translation, in three dimensions. */
+/* x = rotation y + translation, with a row-major rotation. */
 typedef struct bl_rigid_motion {
-    const double *rotation, *translation;
+    double *rotation, *translation;
 } bl_rigid_motion;
+
+/* A caller's ray. The results may be written over it. */
+typedef struct bl_one_ray {
+    const bl_rigid_motion *motion; /* NULL unless the body is placed. */
+    const double *x, *v;
+    billiard_hit *hit;
+    double *point;  /* May be NULL. */
+    double *onward; /* The direction after a bounce. */
+} bl_one_ray;
 
 /* Rows in any dimension. The arrays are padded with rows that have no sides. */
 typedef struct bl_row_limits {
@@ -81,13 +101,12 @@ typedef struct bl_ray_kernels {
     /* Whether any entry is NaN, or at least `limit` in size. It raises no exception. */
     bool (*reaches)(size_t n, const double *x, double limit);
 
-    /* For one ordinary ray. They return false, and write nothing, if it is not decided. `point` may
-     * be NULL or x. `bounce` takes two uniform numbers for the cosine law. */
-    bool (*leave)(const bl_surfaces *surfaces, const double *x, const double *v, double *distance,
-                  size_t *facet, double *point);
-    bool (*bounce)(const bl_surfaces *surfaces, double *x, double *v, double *distance,
-                   size_t *facet, double first, double second);
-    bool (*normal)(const bl_surfaces *surfaces, const double *x, size_t facet, double *normal);
+    /* For one ordinary ray. They return false, and write nothing, if it is not decided. `bounce`
+     * takes two uniform numbers for the cosine law. */
+    bool (*leave)(const bl_surfaces *surfaces, const bl_one_ray *ray);
+    bool (*bounce)(const bl_surfaces *surfaces, const bl_one_ray *ray, double first, double second);
+    bool (*normal)(const bl_surfaces *surfaces, const bl_rigid_motion *motion, const double *x,
+                   size_t facet, double *normal);
     /* About `scale` times `normal`, which is a unit vector. */
     void (*direction)(bl_spatial_law law, const double *normal, double scale, double first,
                       double second, double *v);

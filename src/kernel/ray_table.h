@@ -2,6 +2,7 @@
 #ifndef BL_KERNEL_RAY_TABLE_H
 #define BL_KERNEL_RAY_TABLE_H
 
+#include "kernel/entry_lanes.h"
 #include "kernel/packet_copies.h"
 #include "kernel/row_lanes.h"
 

@@ -2,7 +2,8 @@
 #ifndef BL_KERNEL_ROW_LANES_H
 #define BL_KERNEL_ROW_LANES_H
 
-#include "kernel/surface_lanes.h"
+#include "kernel/wall_lanes.h"
+#include <float.h>
 #include <string.h>
 
 #define ROW_TILE 4 /* Vectors of rows whose sums are in registers at once. */

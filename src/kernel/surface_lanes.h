@@ -5,14 +5,12 @@
 
 #include "core/numbers.h"
 #include "kernel/packet_lanes.h"
-
-#define SLOWEST_RATE 1e-150 /* Stands for a rate of zero, so that dividing by it is safe. */
-#define LONGEST_TIME 1e60   /* No ray that takes this long is decided. */
+#include "kernel/wall_lanes.h"
 
 /* A point within this share of its coordinates' size of a plane may be on it. */
 #define PLANE_MARGIN 1e-13
 
-/* Limits on |u|^2 - 1 of a curved wall: within rounding of it, within single precision of it, and
+/* Limits on the excess of a curved wall: within rounding of it, within single precision of it, and
  * so far from it that the quadratic loses too many digits. */
 #define WALL_MARGIN 1e-9
 #define WALL_FORGIVEN 1e-6
@@ -23,12 +21,10 @@ typedef struct crossing {
     vec time, facet;
     vec doubt;     /* Positive where the oracles must decide. */
     triple normal; /* Inward. */
-    vec flat;      /* 1 on a plane, where normal . x = offset, and 0 on a curved wall. */
+    vec flat; /* 1 on a plane to project the point on, where normal . x = offset; otherwise 0. */
     vec offset;
     triple point;
 } crossing;
-
-INLINE vec facet_lanes(uint64_t facet) { return (vec)((bits){0} + facet); }
 
 /* How a ray stands to a pair of planes. */
 typedef struct plane_view {
@@ -38,15 +34,19 @@ typedef struct plane_view {
     vec speed;
 } plane_view;
 
-INLINE plane_view view_planes(const bl_plane_pair *pair, triple x, triple v)
+INLINE plane_view view_values(const bl_plane_pair *pair, vec value, vec rate)
 {
-    vec value = triple_dot(triple_splat(pair->normal), x);
-    vec rate = triple_dot(triple_splat(pair->normal), v);
     mask falling = less(rate, splat(0));
     vec above = pair->upper - value;
     vec below = value - pair->lower;
     return (plane_view){falling, choose(falling, below, above), choose(falling, above, below),
                         most(magnitude(rate), splat(SLOWEST_RATE))};
+}
+
+INLINE plane_view view_planes(const bl_plane_pair *pair, triple x, triple v)
+{
+    triple normal = triple_splat(pair->normal);
+    return view_values(pair, triple_dot(normal, x), triple_dot(normal, v));
 }
 
 INLINE void take_plane(crossing *best, mask better, vec time, const bl_plane_pair *pair,
@@ -57,6 +57,7 @@ INLINE void take_plane(crossing *best, mask better, vec time, const bl_plane_pai
     vec offsets[2] = {splat(0 - pair->upper), splat(pair->lower)};
     vec facets[2] = {facet_lanes(pair->upper_facet), facet_lanes(pair->lower_facet)};
     best->time = choose(better, time, best->time);
+    best->flat = choose(better, splat(1), best->flat);
     best->normal = triple_choose(
         better, triple_choose(falling, leaving ? up : down, leaving ? down : up), best->normal);
     best->offset =
@@ -64,152 +65,121 @@ INLINE void take_plane(crossing *best, mask better, vec time, const bl_plane_pai
     best->facet = choose(better, choose(falling, facets[leaving], facets[!leaving]), best->facet);
 }
 
-INLINE triple wall_direction(const bl_curved_wall *wall, triple v)
-{
-    const double(*w)[3] = wall->weights;
-    return wall->diagonal ? (triple){w[0][0] * v.x, w[1][1] * v.y, w[2][2] * v.z}
-                          : triple_mapped((const double *)w, v);
-}
-
-INLINE triple wall_point(const bl_surfaces *surfaces, const bl_curved_wall *wall, triple x)
-{
-    return triple_plus(wall_direction(wall, triple_minus(x, triple_splat(surfaces->centre))),
-                       triple_splat(wall->offset));
-}
-
-INLINE vec along_capsule(const bl_curved_wall *wall, vec height)
-{
-    return least(most(height, splat(-wall->half)), splat(wall->half));
-}
-
-/* From the nearest point of a capsule's axis, or else from the centre. */
-INLINE triple from_core(const bl_curved_wall *wall, triple u)
-{
-    if (wall->half > 0) {
-        u.x -= along_capsule(wall, u.x);
-    }
-    return u;
-}
-
-INLINE triple wall_normal(const bl_curved_wall *wall, triple u)
-{
-    triple gradient = wall->diagonal ? wall_direction(wall, u)
-                                     : triple_mapped_back((const double *)wall->weights, u);
-    vec length = root(most(triple_dot(gradient, gradient), splat(SLOWEST_RATE)));
-    return triple_scaled(-1 / length, gradient);
-}
-
-typedef struct wall_root {
-    vec time;
-    vec discriminant; /* Negative where the line passes by. */
-    vec apart;        /* Positive where it does so by more than rounding. */
-    vec cap;          /* The end of a capsule's axis that the root is about, or 0 on its wall. */
-} wall_root;
-
-INLINE wall_root sphere_root(triple u, triple w, bool leaving)
-{
-    vec a = most(triple_dot(w, w), splat(1e-200));
-    vec b = triple_dot(u, w);
-    vec discriminant = madd(a, 1 - triple_dot(u, u), b * b);
-    vec spread = root(most(discriminant, splat(0)));
-    return (wall_root){((leaving ? spread : -spread) - b) * (1 / a), discriminant,
-                       -madd(1e-14 * b, b, discriminant), splat(0)};
-}
-
-/* A line that meets a capsule's endless cylinder beyond an end can only meet that end's cap. */
-INLINE wall_root cross_wall(const bl_curved_wall *wall, triple u, triple w, bool leaving)
-{
-    if (wall->half == 0) {
-        return sphere_root(u, w, leaving);
-    }
-    vec zero = splat(0);
-    wall_root side = sphere_root((triple){zero, u.y, u.z}, (triple){zero, w.y, w.z}, leaving);
-    vec height = madd(side.time, w.x, u.x);
-    vec end = along_capsule(wall, height);
-    mask beyond = less(splat(wall->half), magnitude(height));
-    wall_root cap = sphere_root((triple){u.x - end, u.y, u.z}, w, leaving);
-    return (wall_root){choose(beyond, cap.time, side.time),
-                       choose(beyond, cap.discriminant, side.discriminant),
-                       choose(beyond, cap.apart, side.apart), choose(beyond, end, zero)};
-}
-
-INLINE vec wall_facet(const bl_curved_wall *wall, wall_root found)
-{
-    vec facet = facet_lanes(wall->facet);
-    if (wall->half > 0) {
-        facet = choose(less(found.cap, splat(0)), facet_lanes(wall->facet + 1), facet);
-        facet = choose(less(splat(0), found.cap), facet_lanes(wall->facet + 2), facet);
-    }
-    return facet;
-}
-
-INLINE vec bounded_time(vec time)
-{
-    return least(most(time, splat(-LONGEST_TIME)), splat(LONGEST_TIME));
-}
-
-INLINE void take_wall(crossing *best, mask better, wall_root found, const bl_curved_wall *wall,
-                      triple u, triple w, bool leaving)
+INLINE void take_wall(crossing *best, mask better, wall_root found, wall_view view, triple u,
+                      triple w, bool leaving)
 {
     vec time = bounded_time(found.time);
-    triple at = from_core(wall, triple_along(u, time, w));
-    triple normal = wall->round && leaving ? triple_reversed(at) : wall_normal(wall, at);
+    triple at = triple_along(u, time, w);
+    triple normal =
+        view.kind == BL_ROUND_WALL && leaving ? triple_reversed(at) : wall_normal(view, at);
     best->time = choose(better, time, best->time);
     best->normal = triple_choose(better, normal, best->normal);
-    best->facet = choose(better, wall_facet(wall, found), best->facet);
+    best->facet = choose(better, wall_facet(view, found), best->facet);
     best->flat = choose(better, splat(0), best->flat);
 }
 
-/* Sets the point. On a plane along the axes it is exact, and on any other it is just inside. */
-INLINE void land_on_surface(const bl_surfaces *surfaces, crossing *best, triple x, triple v)
+/* Doubts a point that is near any plane from `first` on but its own. Then it puts the point exactly
+ * on its own if that is along the axes, and otherwise just inside it. */
+INLINE void settle_on_planes(const bl_surfaces *surfaces, size_t first, crossing *best, triple x,
+                             triple v)
 {
-    vec time = bounded_time(best->time);
-    best->point = triple_along(x, time, v);
-    best->doubt = most(best->doubt, time - LONGEST_TIME / 2);
-    if (surfaces->plane_count == 0) {
-        return;
-    }
     triple across = triple_scaled(best->flat, best->normal);
     vec size = triple_dot(triple_magnitudes(across), triple_magnitudes(best->point));
     vec inset = choose(less(triple_largest(across), splat(1)), 2 * BL_ROUNDING * size, splat(0));
     vec margin = PLANE_MARGIN * most(triple_largest(x), triple_largest(best->point));
     vec near = -best->flat;
-    for (size_t k = 0; k < surfaces->plane_count; k++) {
+    for (size_t k = first; k < surfaces->plane_count; k++) {
         const bl_plane_pair *pair = &surfaces->planes[k];
         vec value = triple_dot(triple_splat(pair->normal), best->point);
         near =
             choose(less(margin, least(pair->upper - value, value - pair->lower)), near, near + 1);
     }
     vec speed = magnitude(triple_dot(best->normal, v));
-    vec slow = most(BL_GRAZING * triple_largest(v) - speed, madd(-time, speed, margin));
+    vec slow = most(BL_GRAZING * triple_largest(v) - speed,
+                    madd(-bounded_time(best->time), speed, margin));
     best->doubt = most(best->doubt, most(near, slow));
     triple within = triple_along(best->point, -triple_dot(across, best->point), across);
     best->point = triple_along(within, best->offset + inset, across);
 }
 
-INLINE crossing leave_surfaces(const bl_surfaces *surfaces, triple x, triple v)
+/* When a ray reaches a variable's bound, and that bound. */
+typedef struct bound_hit {
+    vec time, value;
+} bound_hit;
+
+/* Bounds come first and cost a quarter of other planes. */
+INLINE bound_hit leave_bounds(const bl_plane_pair *pair, int axis, vec x, vec v, crossing *best)
 {
-    crossing best = {.time = splat(LONGEST_TIME), .flat = splat(1)};
-    for (size_t k = 0; k < surfaces->plane_count; k++) {
+    if (pair == NULL) {
+        return (bound_hit){splat(0), splat(0)};
+    }
+    plane_view view = view_values(pair, x, v);
+    vec time = view.ahead / view.speed;
+    mask better = less(time, best->time);
+    vec sign = choose(view.falling, splat(1), splat(-1));
+    vec zero = splat(0);
+    triple normal = {axis == 0 ? sign : zero, axis == 1 ? sign : zero, axis == 2 ? sign : zero};
+    best->time = least(time, best->time);
+    best->normal = triple_choose(better, normal, best->normal);
+    best->facet =
+        choose(better,
+               choose(view.falling, facet_lanes(pair->lower_facet), facet_lanes(pair->upper_facet)),
+               best->facet);
+    best->doubt = most(best->doubt, -pair->forgiven - least(view.ahead, view.behind));
+    return (bound_hit){time, choose(view.falling, splat(pair->lower), splat(pair->upper))};
+}
+
+INLINE vec within_bounds(const bl_plane_pair *pair, bound_hit hit, vec time, vec coordinate)
+{
+    return pair == NULL
+               ? coordinate
+               : choose(less(time, hit.time),
+                        least(most(coordinate, splat(pair->lower)), splat(pair->upper)), hit.value);
+}
+
+INLINE void leave_wall(const bl_surfaces *surfaces, wall_view view, triple x, triple v,
+                       crossing *best)
+{
+    triple u = wall_point(surfaces, view, x);
+    triple w = wall_direction(view, v);
+    vec excess = wall_excess(view, u);
+    wall_root found = cross_wall(view, u, w, true);
+    vec heading_out =
+        least(excess + WALL_MARGIN, triple_dot(wall_gradient(view, u), w) + SLOWEST_RATE);
+    best->doubt = most(most(best->doubt, excess - WALL_FORGIVEN), most(heading_out, found.doubt));
+    if (view.kind == BL_CONE_WALL) {
+        best->doubt = most(best->doubt, NEAR_APEX - u.x);
+    }
+    take_wall(best, less(found.time, best->time), found, view, u, w, true);
+}
+
+/* `simple` is the surfaces' own, as a constant. */
+INLINE crossing leave_surfaces(const bl_surfaces *surfaces, bool simple, triple x, triple v)
+{
+    const bl_plane_pair *const *bounds = surfaces->bounds;
+    crossing best = {.time = splat(LONGEST_TIME)};
+    bound_hit first = leave_bounds(bounds[0], 0, x.x, v.x, &best);
+    bound_hit second = leave_bounds(bounds[1], 1, x.y, v.y, &best);
+    bound_hit third = leave_bounds(bounds[2], 2, x.z, v.z, &best);
+    for (size_t k = surfaces->bound_count; !simple && k < surfaces->plane_count; k++) {
         const bl_plane_pair *pair = &surfaces->planes[k];
         plane_view view = view_planes(pair, x, v);
         vec time = view.ahead / view.speed;
         best.doubt = most(best.doubt, -pair->forgiven - least(view.ahead, view.behind));
         take_plane(&best, less(time, best.time), time, pair, true, view.falling);
     }
-    for (size_t k = 0; k < surfaces->wall_count; k++) {
+    for (size_t k = 0; k < (simple ? surfaces->wall_count > 0 : surfaces->wall_count); k++) {
         const bl_curved_wall *wall = &surfaces->walls[k];
-        triple u = wall_point(surfaces, wall, x);
-        triple w = wall_direction(wall, v);
-        triple radial = from_core(wall, u);
-        vec excess = triple_dot(radial, radial) - 1;
-        wall_root found = cross_wall(wall, u, w, true);
-        vec heading_out = least(excess + WALL_MARGIN, triple_dot(radial, w) + SLOWEST_RATE);
-        best.doubt =
-            most(most(best.doubt, excess - WALL_FORGIVEN), most(heading_out, -found.discriminant));
-        take_wall(&best, less(found.time, best.time), found, wall, u, w, true);
+        leave_wall(surfaces, (wall_view){wall, simple ? BL_ROUND_WALL : wall->kind}, x, v, &best);
     }
-    land_on_surface(surfaces, &best, x, v);
+    best.doubt = most(best.doubt, most(best.time - LONGEST_TIME / 2, SLOWEST_RATE - best.time));
+    best.point = triple_along(x, most(best.time, splat(0)), v);
+    if (!simple && surfaces->bound_count < surfaces->plane_count) {
+        settle_on_planes(surfaces, surfaces->bound_count, &best, x, v);
+    }
+    best.point = (triple){within_bounds(bounds[0], first, best.time, best.point.x),
+                          within_bounds(bounds[1], second, best.time, best.point.y),
+                          within_bounds(bounds[2], third, best.time, best.point.z)};
     return best;
 }
 
@@ -222,139 +192,101 @@ INLINE void store_crossing(const crossing *found, bl_packet *packet, size_t ray)
     triple_store(packet->normal, ray, found->normal);
 }
 
-static void leave_packet(const bl_surfaces *shared, bl_packet *packet)
+INLINE void leave_each(const bl_surfaces *surfaces, bool simple, bl_packet *packet)
 {
-    const bl_surfaces surfaces = *shared;
     for (size_t i = 0; i < packet->count; i += LANES) {
         crossing found =
-            leave_surfaces(&surfaces, triple_load(packet->x, i), triple_load(packet->v, i));
+            leave_surfaces(surfaces, simple, triple_load(packet->x, i), triple_load(packet->v, i));
         store_crossing(&found, packet, i);
     }
 }
 
-INLINE bool report_crossing(const crossing *found, double *distance, size_t *facet, double *point)
+static void leave_packet(const bl_surfaces *surfaces, bl_packet *packet)
 {
-    if (found->doubt[0] > 0) {
+    if (surfaces->simple) {
+        leave_each(surfaces, true, packet);
+    } else {
+        leave_each(surfaces, false, packet);
+    }
+}
+
+/* With `upright`, it is a bounce, and that direction is turned to the normal and written to v. */
+INLINE bool follow_one(const bl_surfaces *surfaces, bool simple, const bl_one_ray *ray,
+                       const triple *upright)
+{
+    const bl_rigid_motion *motion = simple ? NULL : ray->motion;
+    triple x = triple_splat(ray->x);
+    triple v = triple_splat(ray->v);
+    if (motion != NULL) {
+        x = point_in_body(*motion, x);
+        v = triple_mapped_back(motion->rotation, v);
+    }
+    crossing found = leave_surfaces(surfaces, simple, x, v);
+    if (found.doubt[0] > 0) {
         return false;
     }
-    *distance = found->time[0];
-    *facet = (size_t)((bits)found->facet)[0];
-    if (point != NULL) {
-        triple_extract(found->point, point);
+    if (motion != NULL) {
+        found.point = point_in_world(*motion, found.point);
+        found.normal = triple_mapped(motion->rotation, found.normal);
+    }
+    *ray->hit = (billiard_hit){.distance = found.time[0], .facet = (size_t)((bits)found.facet)[0]};
+    if (upright != NULL) {
+        triple_extract(about_normal(*upright, found.normal), ray->onward);
+    }
+    if (ray->point != NULL) {
+        triple_extract(found.point, ray->point);
     }
     return true;
 }
 
-static bool leave_once(const bl_surfaces *surfaces, const double *x, const double *v,
-                       double *distance, size_t *facet, double *point)
+static bool leave_once(const bl_surfaces *surfaces, const bl_one_ray *ray)
 {
-    crossing found = leave_surfaces(surfaces, triple_splat(x), triple_splat(v));
-    return report_crossing(&found, distance, facet, point);
+    return surfaces->simple && ray->motion == NULL ? follow_one(surfaces, true, ray, NULL)
+                                                   : follow_one(surfaces, false, ray, NULL);
 }
 
-static bool bounce_once(const bl_surfaces *surfaces, double *x, double *v, double *distance,
-                        size_t *facet, double first, double second)
+static bool bounce_once(const bl_surfaces *surfaces, const bl_one_ray *ray, double first,
+                        double second)
 {
     triple upright = about_pole((bl_spatial_law){.cosine = true}, splat(first), splat(second));
-    crossing found = leave_surfaces(surfaces, triple_splat(x), triple_splat(v));
-    if (!report_crossing(&found, distance, facet, x)) {
-        return false;
-    }
-    triple_extract(about_normal(upright, found.normal), v);
-    return true;
+    return surfaces->simple && ray->motion == NULL ? follow_one(surfaces, true, ray, &upright)
+                                                   : follow_one(surfaces, false, ray, &upright);
 }
 
-static bool surface_normal(const bl_surfaces *surfaces, const double *x, size_t facet,
-                           double *normal)
+static bool surface_normal(const bl_surfaces *surfaces, const bl_rigid_motion *motion,
+                           const double *x, size_t facet, double *normal)
 {
-    vec found = splat(0);
-    triple inward = {found, found, found};
+    /* The facet is unpredictable, so the planes are searched without a branch. */
+    const bl_plane_pair *own = NULL;
     for (size_t k = 0; k < surfaces->plane_count; k++) {
         const bl_plane_pair *pair = &surfaces->planes[k];
-        vec sign = splat((pair->lower_facet == facet) - (pair->upper_facet == facet));
-        inward = triple_along(inward, sign, triple_splat(pair->normal));
-        found += magnitude(sign);
+        own = (pair->lower_facet == facet) | (pair->upper_facet == facet) ? pair : own;
     }
-    for (size_t k = 0; k < surfaces->wall_count; k++) {
-        const bl_curved_wall *wall = &surfaces->walls[k];
-        if (facet - wall->facet < (wall->half > 0 ? 3U : 1U)) {
-            triple u = from_core(wall, wall_point(surfaces, wall, triple_splat(x)));
-            found = triple_largest(u) - 0.5; /* The centre has no normal. */
-            inward = wall_normal(wall, u);
+    bool found = own != NULL;
+    triple inward = {{0}, {0}, {0}};
+    if (found) {
+        inward = triple_along(inward, splat(2 * (own->lower_facet == facet) - 1),
+                              triple_splat(own->normal));
+    }
+    for (size_t k = 0; !found && k < surfaces->wall_count; k++) {
+        wall_view view = {&surfaces->walls[k], surfaces->walls[k].kind};
+        if (facet - view.wall->facet < (view.kind == BL_CAPSULE_WALL ? 3U : 1U)) {
+            triple u = wall_point(surfaces, view,
+                                  motion != NULL ? point_in_body(*motion, triple_splat(x))
+                                                 : triple_splat(x));
+            vec excess = wall_excess(view, u);
+            found = magnitude(excess)[0] < WALL_FORGIVEN &&
+                    (view.kind != BL_CONE_WALL || u.x[0] > NEAR_APEX);
+            /* So near the wall, one step of Newton's method gives a round wall's unit normal. */
+            inward = view.kind == BL_ROUND_WALL && magnitude(excess)[0] < WALL_MARGIN
+                         ? triple_scaled(madd(excess, splat(0.5), splat(-1)), u)
+                         : wall_normal(view, u);
         }
     }
-    if (found[0] > 0) {
-        triple_extract(inward, normal);
+    if (found) {
+        triple_extract(motion != NULL ? triple_mapped(motion->rotation, inward) : inward, normal);
     }
-    return found[0] > 0;
-}
-
-/* The earliest exit so far of a ray from outside. */
-typedef struct departure {
-    vec time, facet;
-    vec miss; /* Positive where the ray certainly misses. */
-} departure;
-
-INLINE void take_departure(departure *leaving, vec time, vec facet, vec miss)
-{
-    leaving->facet = choose(less(time, leaving->time), facet, leaving->facet);
-    leaving->time = least(time, leaving->time);
-    leaving->miss = most(leaving->miss, miss);
-}
-
-INLINE crossing enter_surfaces(const bl_surfaces *surfaces, triple x, triple v, departure *leaving)
-{
-    crossing best = {.flat = splat(1)};
-    for (size_t k = 0; k < surfaces->plane_count; k++) {
-        const bl_plane_pair *pair = &surfaces->planes[k];
-        plane_view view = view_planes(pair, x, v);
-        vec pace = 1 / view.speed;
-        vec time = -view.behind * pace;
-        vec parallel = BL_GRAZING * triple_largest(v) - view.speed;
-        vec near = pair->forgiven - view.ahead;
-        take_plane(&best, less(best.time, time), time, pair, false, view.falling);
-        take_departure(
-            leaving, view.ahead * pace,
-            choose(view.falling, facet_lanes(pair->lower_facet), facet_lanes(pair->upper_facet)),
-            least(near, -parallel));
-        best.doubt = most(best.doubt, near);
-    }
-    for (size_t k = 0; k < surfaces->wall_count; k++) {
-        const bl_curved_wall *wall = &surfaces->walls[k];
-        triple u = wall_point(surfaces, wall, x);
-        triple w = wall_direction(wall, v);
-        triple radial = from_core(wall, u);
-        vec excess = triple_dot(radial, radial) - 1;
-        wall_root in = cross_wall(wall, u, w, false);
-        wall_root out = cross_wall(wall, u, w, true);
-        vec heading_out = least(excess + FLT_EPSILON, triple_dot(radial, w));
-        take_wall(&best, less(best.time, in.time), in, wall, u, w, false);
-        take_departure(leaving, out.time, wall_facet(wall, out), most(in.apart, heading_out));
-        best.doubt = most(most(best.doubt, excess - WALL_DISTANT), -in.discriminant);
-        best.doubt = most(best.doubt, least(WALL_FORGIVEN - magnitude(excess), -heading_out));
-    }
-    vec overlap = leaving->time - best.time;
-    leaving->miss =
-        most(leaving->miss, least(-overlap - BL_GRAZING * best.time, -best.doubt + SLOWEST_RATE));
-    best.doubt = most(best.doubt, most(BL_GRAZING * best.time - overlap, SLOWEST_RATE - best.time));
-    best.doubt = most(best.doubt, leaving->time - LONGEST_TIME / 2);
-    land_on_surface(surfaces, &best, x, v);
-    return best;
-}
-
-static void enter_packet(const bl_surfaces *surfaces, bl_packet *packet)
-{
-    for (size_t i = 0; i < packet->count; i += LANES) {
-        departure leaving = {.time = splat(LONGEST_TIME)};
-        crossing found = enter_surfaces(surfaces, triple_load(packet->x, i),
-                                        triple_load(packet->v, i), &leaving);
-        found.normal = triple_reversed(found.normal);
-        store_crossing(&found, packet, i);
-        store(packet->distance + i,
-              choose(less(splat(0), leaving.miss), splat(INFINITY), load(packet->distance + i)));
-        store(packet->exit_distance + i, leaving.time);
-        store_words(packet->exit_facet + i, (bits)leaving.facet);
-    }
+    return found;
 }
 
 static void contains_packet(const bl_surfaces *surfaces, bl_packet *packet)
@@ -372,11 +304,10 @@ static void contains_packet(const bl_surfaces *surfaces, bl_packet *packet)
             plain_excess = most(plain_excess, beyond - pair->forgiven - margin);
         }
         for (size_t k = 0; k < surfaces->wall_count; k++) {
-            const bl_curved_wall *wall = &surfaces->walls[k];
-            triple u = from_core(wall, wall_point(surfaces, wall, x));
-            vec beyond = triple_dot(u, u) - 1;
+            wall_view view = {&surfaces->walls[k], surfaces->walls[k].kind};
+            vec beyond = wall_excess(view, wall_point(surfaces, view, x));
             excess = most(excess, beyond);
-            plain_excess = most(plain_excess, beyond - WALL_FORGIVEN - wall->largest * margin);
+            plain_excess = most(plain_excess, beyond - WALL_FORGIVEN - view.wall->largest * margin);
         }
         vec outside = choose(less(splat(0), plain_excess), splat(0), splat(BL_UNDECIDED));
         store(packet->distance + i, choose(less(excess, splat(0)), splat(1), outside));

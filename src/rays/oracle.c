@@ -15,12 +15,16 @@ quick_surfaces(const billiard_body *body, const billiard_workspace *workspace, c
     if (body == NULL || body->surfaces == NULL || x == NULL) {
         return NULL;
     }
-    bool suits = workspace != NULL ? workspace->body == body && !workspace->placed
-                                   : body->shape->scratch_bytes == 0;
+    bool suits = workspace != NULL ? workspace->body == body : body->shape->scratch_bytes == 0;
     return suits && (body->surfaces->plane_count <= FEW_PLANES || body->polytope == NULL) &&
                    !bl_any_reaches(3, x, BL_ORDINARY_POINT)
                ? body->surfaces
                : NULL;
+}
+
+static inline const bl_rigid_motion *motion_of(const billiard_workspace *workspace)
+{
+    return workspace != NULL && workspace->placed ? &workspace->motion : NULL;
 }
 
 billiard_status billiard_body_contains(const billiard_body *body, const double *x, bool *inside,
@@ -51,8 +55,8 @@ billiard_status billiard_body_intersect(const billiard_body *body, const double 
 {
     const bl_surfaces *surfaces = quick_surfaces(body, workspace, x);
     if (surfaces != NULL && v != NULL && hit != NULL && bl_is_ordinary_direction(3, v) &&
-        surfaces->kernels->leave(surfaces, x, v, &hit->distance, &hit->facet, point)) {
-        hit->reserved[0] = hit->reserved[1] = 0;
+        surfaces->kernels->leave(surfaces,
+                                 &(bl_one_ray){motion_of(workspace), x, v, hit, point, NULL})) {
         return BILLIARD_OK;
     }
     return intersect_any(body, x, v, hit, point, workspace, error);
@@ -64,7 +68,7 @@ billiard_status billiard_body_normal(const billiard_body *body, const double *x,
 {
     const bl_surfaces *surfaces = quick_surfaces(body, workspace, x);
     if (surfaces != NULL && normal != NULL && facet != BILLIARD_NO_FACET &&
-        surfaces->kernels->normal(surfaces, x, facet, normal)) {
+        surfaces->kernels->normal(surfaces, motion_of(workspace), x, facet, normal)) {
         return BILLIARD_OK;
     }
     bl_query query;
@@ -100,8 +104,8 @@ billiard_status billiard_body_bounce(const billiard_body *body, const gsl_rng *r
         bl_is_ordinary_direction(3, v)) {
         double first = bl_rng_uniform(rng);
         double second = bl_rng_uniform(rng);
-        if (surfaces->kernels->bounce(surfaces, x, v, &hit->distance, &hit->facet, first, second)) {
-            hit->reserved[0] = hit->reserved[1] = 0;
+        if (surfaces->kernels->bounce(
+                surfaces, &(bl_one_ray){motion_of(workspace), x, v, hit, x, v}, first, second)) {
             return BILLIARD_OK;
         }
     }

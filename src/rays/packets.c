@@ -72,17 +72,15 @@ static uint64_t trace_packet(packet_run *run, uint64_t *misses)
         gather(run, batch->rays.v, batch->vector_stride, packet->v);
     }
     uint64_t undecided = run->kernels->screen(packet);
-    bl_rigid_motion motion = {0};
     if (placed != NULL) {
-        motion = (bl_rigid_motion){placed->rotation, placed->translation};
-        run->kernels->to_body(motion, packet);
+        run->kernels->to_body(placed->motion, packet);
         undecided |= run->kernels->screen(packet);
     }
     if (!run_kernel(run)) {
         return 0;
     }
     if (placed != NULL && batch->task != BL_CONTAINS) {
-        run->kernels->to_world(motion, packet);
+        run->kernels->to_world(placed->motion, packet);
     }
     undecided |= run->kernels->undecided(packet, misses);
     *misses &= run->all & ~undecided;

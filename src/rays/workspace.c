@@ -97,16 +97,16 @@ billiard_status billiard_workspace_place(billiard_workspace *workspace, const do
         return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "translation is past the limit of %g",
                        BL_ORDINARY_POINT);
     }
-    if (workspace->rotation == NULL) {
-        workspace->rotation = BL_NEW(&workspace->pool, double, (n + 1) * n);
-        if (workspace->rotation == NULL) {
+    if (workspace->motion.rotation == NULL) {
+        workspace->motion.rotation = BL_NEW(&workspace->pool, double, (n + 1) * n);
+        if (workspace->motion.rotation == NULL) {
             return BL_NO_MEMORY(error);
         }
-        workspace->translation = workspace->rotation + n * n;
+        workspace->motion.translation = workspace->motion.rotation + n * n;
     }
-    take_rotation(n, rotation, workspace->rotation);
+    take_rotation(n, rotation, workspace->motion.rotation);
     for (size_t j = 0; j < n; j++) {
-        workspace->translation[j] = translation != NULL ? translation[j] : 0;
+        workspace->motion.translation[j] = translation != NULL ? translation[j] : 0;
     }
     workspace->placed = true;
     return BILLIARD_OK;
@@ -118,8 +118,8 @@ void bl_to_body(const billiard_workspace *workspace, const double *in, bool is_p
     for (size_t j = 0; j < n; j++) {
         double sum = 0;
         for (size_t i = 0; i < n; i++) {
-            sum += workspace->rotation[i * n + j] *
-                   (in[i] - (is_point ? workspace->translation[i] : 0));
+            sum += workspace->motion.rotation[i * n + j] *
+                   (in[i] - (is_point ? workspace->motion.translation[i] : 0));
         }
         out[j] = sum;
     }
@@ -129,7 +129,7 @@ void bl_to_world(const billiard_workspace *workspace, const double *in, bool is_
 {
     size_t n = workspace->body->info.variables;
     for (size_t i = 0; i < n; i++) {
-        out[i] =
-            dot(n, workspace->rotation + i * n, in) + (is_point ? workspace->translation[i] : 0);
+        out[i] = dot(n, workspace->motion.rotation + i * n, in) +
+                 (is_point ? workspace->motion.translation[i] : 0);
     }
 }

@@ -3,6 +3,7 @@
 #define BL_RAYS_WORKSPACE_H
 
 #include "body/body.h"
+#include "kernel/ray_kernels.h"
 
 /* The most vectors that a query needs at once. */
 #define BL_SPARE_VECTORS 16
@@ -13,7 +14,7 @@ struct billiard_workspace {
     void *scratch; /* The shape's. */
     double *spare; /* BL_SPARE_VECTORS vectors. */
     bool placed;
-    double *rotation, *translation; /* Row-major; NULL until the body is first placed. */
+    bl_rigid_motion motion; /* Its arrays are NULL until the body is first placed. */
 };
 
 /* From the world's coordinates to a placed body's own, and back. `out` is not `in`. */

@@ -2,6 +2,7 @@
 #include "body/basic/sphere.h"
 #include "body/construct.h"
 #include "body/formulas.h"
+#include "body/surfaces.h"
 #include "core/hash.h"
 #include <billiard/shapes.h>
 #include <string.h>
@@ -163,8 +164,21 @@ static void snap(const bl_shape *shape, size_t facet, double *point, void *scrat
     }
 }
 
-static const bl_oracles oracles = {
-    .contains = contains, .cast = cast, .normal = normal_at, .snap = snap};
+static bool list_walls(const bl_shape *shape, const bl_wall_map *map)
+{
+    const cone *self = (const cone *)shape;
+    double scales[BL_PAD] = {self->slope * self->unit, self->unit, self->unit};
+    bl_matrix weights = {shape->size, shape->size, BL_PAD, true, scales};
+    bl_wall_map in_radii = bl_wall_map_then(map, &weights, NULL);
+    in_radii.offset[0] += radius_at(self, 0) * self->unit;
+    return bl_add_wall(&in_radii, BL_CONE_WALL, 0, BL_WALL);
+}
+
+static const bl_oracles oracles = {.contains = contains,
+                                   .cast = cast,
+                                   .normal = normal_at,
+                                   .snap = snap,
+                                   .list_walls = list_walls};
 
 const bl_profile *bl_as_cone(const bl_shape *shape)
 {

@@ -176,7 +176,8 @@ static bool list_tube(const tube *self, bool round_caps, const bl_wall_map *map)
     size_t n = self->shape.size;
     double scales[BL_PAD] = {round_caps / self->radius, 1 / self->radius, 1 / self->radius};
     bl_wall_map in_radii = bl_wall_map_then(map, &(bl_matrix){n, n, BL_PAD, true, scales}, NULL);
-    return bl_add_wall(&in_radii, round_caps * self->half / self->radius, BL_WALL);
+    return bl_add_wall(&in_radii, round_caps ? BL_CAPSULE_WALL : BL_OVAL_WALL,
+                       round_caps * self->half / self->radius, BL_WALL);
 }
 
 static bool cylinder_walls(const bl_shape *shape, const bl_wall_map *map)

@@ -155,7 +155,7 @@ static bool list_walls(const bl_shape *shape, const bl_wall_map *map)
 {
     const bl_quadric *quadric = (const bl_quadric *)shape;
     bl_wall_map ball = bl_wall_map_then(map, &quadric->weights, quadric->centre);
-    return bl_add_wall(&ball, 0, quadric->facet);
+    return bl_add_wall(&ball, BL_OVAL_WALL, 0, quadric->facet);
 }
 
 static const bl_oracles general = {
