@@ -1,6 +1,6 @@
 /** @file
- * The laws of directions, on the caller's generator, and their densities. None allocates. Normals
- * may have any non-zero length; directions come out with unit length.
+ * Random directions about a normal, drawn from the caller's generator, and their densities. None of
+ * these calls allocates. A normal may have any non-zero length, and a direction has unit length.
  */
 #ifndef BILLIARD_LAW_H
 #define BILLIARD_LAW_H
@@ -23,13 +23,13 @@ BILLIARD_API billiard_status billiard_direction(const gsl_rng *rng, billiard_law
                                                 const double *normal, double *direction,
                                                 billiard_error *error);
 
-/** billiard_direction() with BILLIARD_COSINE. */
+/** Does billiard_direction() with BILLIARD_COSINE. */
 BILLIARD_API billiard_status billiard_cosine_direction(const gsl_rng *rng, size_t n,
                                                        const double *normal, double *direction,
                                                        billiard_error *error);
 
 /**
- * billiard_direction() within the affine hull of `body`, about a normal from
+ * Does billiard_direction() within the affine hull of `body`, about a normal from
  * billiard_body_normal(). Fails with BILLIARD_ERROR_UNSUPPORTED if the body is a point.
  */
 BILLIARD_API billiard_status billiard_body_direction(const billiard_body *body, const gsl_rng *rng,
@@ -37,8 +37,8 @@ BILLIARD_API billiard_status billiard_body_direction(const billiard_body *body, 
                                                      double *direction, billiard_error *error);
 
 /**
- * The logarithm of the cosine law's density at `direction`, per unit area of the unit sphere in `n`
- * dimensions; -INFINITY behind the normal.
+ * Finds the logarithm of the cosine law's density at `direction`, per unit area of the unit sphere
+ * in `n` dimensions. It is -INFINITY behind the normal.
  */
 BILLIARD_API billiard_status billiard_cosine_log_density(size_t n, const double *normal,
                                                          const double *direction,
@@ -46,8 +46,8 @@ BILLIARD_API billiard_status billiard_cosine_log_density(size_t n, const double 
                                                          billiard_error *error);
 
 /**
- * The logarithm of the density, per unit area, of one stochastic billiard step between two distinct
- * boundary points with their inward normals; -INFINITY if no step joins them.
+ * Finds the logarithm of the density, per unit area, of one stochastic billiard step between two
+ * distinct boundary points with their inward normals. It is -INFINITY if no step joins them.
  */
 BILLIARD_API billiard_status billiard_step_log_density(const billiard_body *body,
                                                        const double *from,

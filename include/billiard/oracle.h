@@ -2,8 +2,9 @@
  * Membership, ray hits and normals, for programs that own their loop.
  *
  * The oracles neither lock nor allocate. Their `workspace` may be NULL for a polytope given by
- * rows, a ball, an ellipsoid, a cylinder and a capsule; any other body needs one for each thread.
- * On a body with callbacks they can fail with BILLIARD_ERROR_CALLBACK.
+ * rows, a mesh, a ball, an ellipsoid, a cylinder, a cone and a capsule. Any other body needs one
+ * for each thread. On a body with callbacks they can fail with BILLIARD_ERROR_CALLBACK. Whole
+ * bounces, batches and rays from outside are in rays.h.
  */
 #ifndef BILLIARD_ORACLE_H
 #define BILLIARD_ORACLE_H
@@ -12,7 +13,7 @@
 
 BILLIARD_BEGIN
 
-/** Scratch space for the oracles of one body. */
+/** Scratch space for one thread's rays in one body. It also says where the body is placed. */
 typedef struct billiard_workspace billiard_workspace;
 
 /** Where a ray leaves a body. */
@@ -36,10 +37,15 @@ BILLIARD_API billiard_status billiard_body_contains(const billiard_body *body, c
                                                     billiard_error *error);
 
 /**
- * Follows the ray from `x`, inside or on the boundary, along `v`, of any non-zero length and within
- * the affine hull, to where it leaves. From the boundary outwards the distance is 0. Unless it is
- * NULL or the ray never leaves, `point` gets the place, which is a valid origin for the next ray;
- * it may be `x` itself. Fails with BILLIARD_ERROR_OUTSIDE if `x` is not in the body.
+ * Finds where the ray from `x` along `v` leaves the body. `v` may have any non-zero length, and
+ * must lie within the body's affine hull. A ray that starts on the boundary and heads outwards has
+ * the distance 0.
+ *
+ * Unless it is NULL or the ray never leaves, `point` gets the place of the hit. That is a valid
+ * origin for the next ray, and `point` may be `x` itself.
+ *
+ * The call fails with BILLIARD_ERROR_OUTSIDE if `x` is further outside the body than rounding to
+ * single precision explains. Forgiving that much may need a workspace above 300 variables.
  */
 BILLIARD_API billiard_status billiard_body_intersect(const billiard_body *body, const double *x,
                                                      const double *v, billiard_hit *hit,

@@ -2,7 +2,7 @@
  * Diffuse bounces, obstacles, placed bodies and batches of rays, for simulations.
  *
  * Like the oracles, these calls neither lock nor allocate, and work on every body. The workspace
- * may be NULL where it may for the oracles, up to 100 variables.
+ * may be NULL where it may for the oracles, up to 64 variables.
  */
 #ifndef BILLIARD_RAYS_H
 #define BILLIARD_RAYS_H

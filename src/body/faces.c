@@ -76,11 +76,9 @@ static void move_towards_centre(const billiard_body *body, double share, double 
     }
 }
 
-static void put_on_face(const billiard_body *body, size_t facet, double *x)
+static void put_on_side(const billiard_body *body, size_t side, double *x)
 {
     const bl_rows *rows = body->faces.rows;
-    bool numbered = rows != NULL && facet < body->info.facet_numbers;
-    size_t side = numbered ? body->faces.sides[facet] : BL_NO_SIDE;
     if (side != BL_NO_SIDE && is_bound(rows, side / 2)) {
         size_t k = rows->starts[side / 2];
         x[rows->columns[k]] = *bl_side_bound(rows, side) / rows->values[k] + 0.0; /* Never -0. */
@@ -94,9 +92,11 @@ static void put_on_face(const billiard_body *body, size_t facet, double *x)
 
 void bl_settle_point(const billiard_body *body, size_t facet, double *x)
 {
-    put_on_face(body, facet, x);
+    bool numbered = body->faces.rows != NULL && facet < body->info.facet_numbers;
+    size_t side = numbered ? body->faces.sides[facet] : BL_NO_SIDE;
+    put_on_side(body, side, x);
     /* A face can be a bound in disguise only where equations tie variables, or has no row. */
-    bool disguised = body->info.dimension < body->info.variables || body->faces.rows == NULL;
+    bool disguised = body->info.dimension < body->info.variables || side == BL_NO_SIDE;
     if (facet == BILLIARD_NO_FACET || body->least == NULL || !disguised) {
         return;
     }

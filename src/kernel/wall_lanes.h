@@ -118,8 +118,8 @@ INLINE wall_root cone_root(triple u, triple w, bool leaving)
     vec discriminant = madd(b, b, -a * c);
     vec spread = root(most(discriminant, splat(0)));
     mask nearing = less(b, splat(0));
-    vec below = choose(nearing, a, b + spread);
-    below = choose(less(magnitude(below), splat(SLOWEST_RATE)), splat(SLOWEST_RATE), below);
+    vec steepness = choose(less(a, splat(SLOWEST_RATE)), least(a, splat(-SLOWEST_RATE)), a);
+    vec below = choose(nearing, steepness, most(b + spread, splat(SLOWEST_RATE)));
     vec time = bounded_time(choose(nearing, spread - b, -c) / below);
     mask widening = less(splat(0), least(SLOWEST_RATE - a, w.x));
     time = choose(widening, splat(LONGEST_TIME), time);

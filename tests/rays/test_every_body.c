@@ -1,6 +1,6 @@
 /* Batches, rays from outside, single precision and placement, on one body of every kind. */
+#include "body/body.h"
 #include "body/reference.h"
-#include "kernel/matrix.h"
 #include <fenv.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -305,6 +305,77 @@ static void single_precision_loses_no_particle(void **state)
     finish(self);
 }
 
+/* Rays between the points of a grid start on faces, run along them, and end in edges. */
+static void draw_grid_rays(bench *self)
+{
+    const placing *place = self->kind->place;
+    for (size_t i = 0; i < RAYS; i++) {
+        double ends[2][MOST];
+        for (size_t k = 0; k < 3; k++) {
+            self->u[i][k] = 0.25 * ((double)gsl_rng_uniform_int(self->rng, 11) - 5);
+            self->w[i][k] = (double)gsl_rng_uniform_int(self->rng, 5) - 2;
+        }
+        self->w[i][0] += bl_length(3, self->w[i]) == 0;
+        place_point(place, self->u[i], self->x + 3 * i);
+        place_point(place, self->w[i], ends[0]);
+        bl_along(3, ends[0], -1, place->origin, self->v + 3 * i);
+    }
+}
+
+/* Either route may call a ray that only touches the body a hit or a miss. */
+static bool passes_through(const bench *self, size_t i, double from, double to)
+{
+    double u[MOST];
+    size_t face;
+    bl_along(3, self->u[i], isinf(from) ? 0 : (from + to) / 2, self->w[i], u);
+    return !isinf(from) && excess_at(self->kind, u, &face) < -1e-6;
+}
+
+static void compare_routes(bench *self, bool entering)
+{
+    double distance[2][RAYS], exit[2][RAYS];
+    billiard_status status[2][RAYS];
+    const struct bl_surfaces *surfaces = self->body->surfaces;
+    for (size_t route = 0; route < 2; route++) {
+        self->body->surfaces = route == 0 ? NULL : surfaces;
+        self->rays.status = status[route];
+        billiard_hits hits = {.size = sizeof hits,
+                              .distance = distance[route],
+                              .point = self->point,
+                              .exit_distance = entering ? exit[route] : NULL};
+        (entering ? billiard_rays_enter : billiard_rays_intersect)(self->body, &self->rays, &hits,
+                                                                   self->workspace, NULL);
+        for (size_t i = 0; i < RAYS; i++) {
+            assert_true(isinf(distance[route][i]) || contains(self, self->point + 3 * i));
+        }
+    }
+    for (size_t i = 0; i < RAYS; i++) {
+        assert_int_equal(status[0][i], status[1][i]);
+        assert_true(status[0][i] == BILLIARD_OK || !entering);
+        bool counts = false;
+        for (size_t route = 0; route < 2; route++) {
+            counts |= entering ? passes_through(self, i, distance[route][i], exit[route][i])
+                               : status[0][i] == BILLIARD_OK &&
+                                     passes_through(self, i, 0, distance[route][i]);
+        }
+        if (counts) {
+            assert_close(distance[0][i], distance[1][i], 10 * self->slack);
+            assert_close(entering ? exit[0][i] : 0, entering ? exit[1][i] : 0, 10 * self->slack);
+        }
+    }
+}
+
+static void kernels_agree_with_oracles_on_awkward_rays(void **state)
+{
+    bench *self = start(state);
+    for (int round = 0; self->body->surfaces != NULL && round < 60; round++) {
+        draw_grid_rays(self);
+        compare_routes(self, false);
+        compare_routes(self, true);
+    }
+    finish(self);
+}
+
 typedef struct particle {
     float mass;
     double x[MOST];
@@ -356,5 +427,6 @@ int main(void)
            run_on_specimens(reflected_rays_miss) +
            run_on_specimens(placed_bodies_give_the_same_hits) +
            run_on_specimens(single_precision_loses_no_particle) +
+           run_on_specimens(kernels_agree_with_oracles_on_awkward_rays) +
            run_on_specimens(splitting_changes_no_bit);
 }

@@ -115,11 +115,18 @@ static size_t *find_copies(bl_pool *pool, const bl_matrix *matrix)
                 last = j;
             }
         }
-        if (entries == 1) {
+        if (entries == 1 && bl_matrix_at(matrix, i, last) != 0) {
             copies[last] = i + 1;
         }
     }
     return copies;
+}
+
+/* The new variable `copy` where the old variable j, on which alone it depends, has this value. */
+static double map_value(const bl_affine_map *map, size_t copy, size_t j, double value)
+{
+    return bl_matrix_at(&map->matrix, copy, j) * value +
+           (map->offset != NULL ? map->offset[copy] : 0);
 }
 
 /* Writes row i, which is a bound, as a bound on the new variable `copy`. Its sides are then what
@@ -128,12 +135,11 @@ static void map_bound(const bl_affine_map *map, size_t i, size_t copy, bl_rows *
 {
     const bl_rows *rows = map->base->faces.rows;
     double value = rows->values[rows->starts[i]];
-    double factor = bl_matrix_at(&map->matrix, copy, rows->columns[rows->starts[i]]);
-    double offset = map->offset != NULL ? map->offset[copy] : 0;
-    double sign = (value < 0) == (factor < 0) ? 1 : -1;
+    size_t j = rows->columns[rows->starts[i]];
+    double sign = (value < 0) == (bl_matrix_at(&map->matrix, copy, j) < 0) ? 1 : -1;
     bl_rows_put(mapped, copy, sign);
-    bl_rows_end(mapped, sign * (factor * (rows->lower[i] / value) + offset),
-                sign * (factor * (rows->upper[i] / value) + offset), rows->lower_facet[i],
+    bl_rows_end(mapped, sign * map_value(map, copy, j, rows->lower[i] / value),
+                sign * map_value(map, copy, j, rows->upper[i] / value), rows->lower_facet[i],
                 rows->upper_facet[i]);
 }
 
@@ -198,8 +204,39 @@ billiard_status bl_map_polytope(billiard_body **body, const bl_affine_map *map,
     return prepare(body, &pool, status, &mapped, NULL, error);
 }
 
+/* Carries over the bounds that have no row, such as those of a mesh. */
+static void map_extremes(billiard_body *body, const bl_affine_map *map)
+{
+    const billiard_body *base = map->base;
+    size_t n = body->info.variables;
+    double *least = BL_NEW(&body->pool, double, n);
+    double *most = BL_NEW(&body->pool, double, n);
+    const size_t *copies = find_copies(&body->pool, &map->matrix);
+    if (body->pool.failed) {
+        return;
+    }
+    for (size_t i = 0; i < n; i++) {
+        least[i] = -INFINITY;
+        most[i] = INFINITY;
+    }
+    for (size_t j = 0; j < base->info.variables; j++) {
+        if (copies[j] > 0) {
+            size_t i = copies[j] - 1;
+            double ends[2] = {map_value(map, i, j, base->least[j]),
+                              map_value(map, i, j, base->most[j])};
+            least[i] = fmin(ends[0], ends[1]);
+            most[i] = fmax(ends[0], ends[1]);
+        }
+    }
+    body->least = least;
+    body->most = most;
+}
+
 billiard_status bl_map_faces(billiard_body *body, const bl_affine_map *map, billiard_error *error)
 {
+    if (map->base->least != NULL) {
+        map_extremes(body, map);
+    }
     if (map->base->faces.rows == NULL) {
         return BILLIARD_OK;
     }
