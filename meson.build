@@ -14,8 +14,8 @@ add_project_arguments('-D_DEFAULT_SOURCE', '-ffp-contract=off', '-fno-math-errno
 gsl = dependency('gsl')
 math = cc.find_library('m')
 threads = dependency('threads')
-glpk = cc.find_library('glpk', has_headers: 'glpk.h')
-private_dependencies = [math, threads, glpk, dependency('qhull_r'), dependency('zlib')]
+camd = [cc.find_library('camd', has_headers: 'suitesparse/camd.h'), cc.find_library('suitesparseconfig')]
+private_dependencies = [math, threads, camd, dependency('qhull_r'), dependency('zlib')]
 cc.has_header('lapack.h', required: true)
 cc.find_library('lapack_pic', required: get_option('blas').length() == 0)
 foreach name : get_option('blas')

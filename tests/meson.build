@@ -4,10 +4,12 @@ internals = static_library(
   objects: libbilliard.extract_all_objects(recursive: true),
   link_whole: kernel_variants,
 )
+# GLPK is the reference for some linear programmes.
+glpk = cc.find_library('glpk', has_headers: 'glpk.h')
 test_dep = declare_dependency(
   link_with: internals,
   include_directories: [private_includes, include_directories('.')],
-  dependencies: [cmocka, gsl, private_dependencies],
+  dependencies: [cmocka, glpk, gsl, private_dependencies],
 )
 
 # Each folder adds 'name': files(...) for its CMocka programs.

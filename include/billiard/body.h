@@ -12,7 +12,7 @@
 
 BILLIARD_BEGIN
 
-#define BILLIARD_MAX_VARIABLES 100000  /**< The most coordinates that a point can have. */
+#define BILLIARD_MAX_VARIABLES 1000000 /**< The most coordinates that a point can have. */
 #define BILLIARD_MAX_DIMENSION 5000    /**< The highest dimension of a body. */
 #define BILLIARD_MAX_ROWS 2000000      /**< The most rows, points or generators. */
 #define BILLIARD_MAX_ENTRIES 100000000 /**< The most entries in a matrix of the preparation. */
@@ -41,7 +41,9 @@ typedef struct billiard_info {
     billiard_list implied;        /**< Facet numbers of inequalities that are always tight. */
     billiard_list redundant;      /**< Facet numbers of inequalities shown to be needless. */
     billiard_list conflict;       /**< If empty: facet numbers of rows that cannot all hold. */
-    uint64_t reserved[8];         /**< Room to grow. */
+    billiard_list forgiven;       /**< Facet numbers of rows that are met only to a tolerance. */
+    double miss;                  /**< By how much the conflict, or the worst of those, misses. */
+    uint64_t reserved[7 - sizeof(billiard_list) / 8]; /**< Room to grow. */
 } billiard_info;
 
 /**

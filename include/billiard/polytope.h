@@ -43,6 +43,8 @@ typedef struct billiard_polytope {
     const char *const *variable_names;   /**< `variables` strings, or NULL. */
     const char *const *row_names;        /**< `rows` strings, or NULL. */
     const billiard_objective *objective; /**< The model's objective, or NULL. */
+    billiard_progress_fn progress;       /**< Hears that preparation goes on, and can cancel it. */
+    void *progress_data;                 /**< Passed to `progress`. */
 } billiard_polytope;
 
 /** The polytope `a x <= b`, with `a` dense, `rows` by `variables`. */
@@ -80,6 +82,18 @@ BILLIARD_API billiard_status billiard_body_bounds(const billiard_body *body, dou
 BILLIARD_API billiard_status billiard_body_objective(const billiard_body *body,
                                                      billiard_objective *objective,
                                                      billiard_error *error);
+
+/**
+ * Finds the least value of `objective . x` over a bounded polytope that is given by rows, or the
+ * greatest if `maximise` is true. Unless `x` is NULL, it gets a point that has this value. Both are
+ * normally exact to rounding, and at worst off by 1e-8 of the size of the objective's terms. Fails
+ * with BILLIARD_ERROR_EMPTY, BILLIARD_ERROR_UNBOUNDED or, for another kind of body,
+ * BILLIARD_ERROR_UNSUPPORTED.
+ */
+BILLIARD_API billiard_status billiard_body_optimise(const billiard_body *body,
+                                                    const double *objective, bool maximise,
+                                                    double *value, double *x,
+                                                    billiard_error *error);
 
 /** The box `lower <= x <= upper`. Facets 2j and 2j + 1 are the two ends of variable j. */
 BILLIARD_API billiard_status billiard_body_box(billiard_body **body, size_t variables,

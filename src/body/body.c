@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 /* Holds "x" and any variable's number. */
-#define NAME_BYTES 8
+#define NAME_BYTES 10
 
 billiard_body *bl_body_new(size_t variables)
 {
@@ -14,6 +14,7 @@ billiard_body *bl_body_new(size_t variables)
         body->pool = pool;
         body->info.variables = variables;
         atomic_init(&body->references, 1);
+        atomic_init(&body->rounding.state, 0);
     }
     return body;
 }
@@ -30,6 +31,7 @@ void billiard_body_free(billiard_body *body)
     while (body != NULL && atomic_fetch_sub(&body->references, 1) == 1) {
         billiard_body *first = (billiard_body *)body->parts[0];
         billiard_body_free((billiard_body *)body->parts[1]);
+        bl_pool_free(&body->rounding.pool);
         bl_pool_free(&body->pool);
         body = first;
     }
@@ -42,7 +44,7 @@ static void name_variables(billiard_body *body)
     char *names = BL_NEW(&body->pool, char, NAME_BYTES *variables);
     for (size_t j = 0; !body->pool.failed && j < variables; j++) {
         body->variable_names[j] = names + NAME_BYTES * j;
-        snprintf(names + NAME_BYTES * j, NAME_BYTES, "x%u", (unsigned)(j + 1) % 1000000);
+        snprintf(names + NAME_BYTES * j, NAME_BYTES, "x%u", (unsigned)(j + 1) % 100000000);
     }
 }
 
@@ -55,8 +57,11 @@ billiard_status bl_body_finish(billiard_body *body, billiard_status status, bill
     }
     if (status == BILLIARD_OK && body != NULL && !body->pool.failed &&
         body->defect.status != BILLIARD_ERROR_EMPTY) {
-        body->info.dimension = body->frame.axes.rows;
-        body->info.interior_point = body->frame.origin;
+        if (body->polytope == NULL) {
+            body->directions.basis = body->frame.basis;
+            body->info.dimension = body->frame.axes.rows;
+            body->info.interior_point = body->frame.origin;
+        }
         body->surfaces = bl_surfaces_new(body);
     }
     if (status == BILLIARD_OK && (body == NULL || body->pool.failed)) {
@@ -79,13 +84,6 @@ billiard_status bl_body_check(const billiard_body *body, billiard_error *error)
     return BILLIARD_OK;
 }
 
-billiard_status bl_body_round(const billiard_body *body, const bl_progress *progress,
-                              billiard_error *error)
-{
-    BL_GIVEN(body, error);
-    return bl_progress_tick(progress, error);
-}
-
 bl_region bl_region_pulled_back(bl_pool *pool, const bl_region *region, const double *centre,
                                 const bl_matrix *axes)
 {
@@ -106,15 +104,6 @@ size_t billiard_body_dimension(const billiard_body *body)
     return body != NULL ? body->info.dimension : 0;
 }
 
-billiard_status billiard_body_info(const billiard_body *body, billiard_info *info,
-                                   billiard_error *error)
-{
-    BL_GIVEN(body, error);
-    BL_GIVEN(info, error);
-    *info = body->info;
-    return bl_body_check(body, error);
-}
-
 const char *billiard_body_variable_name(const billiard_body *body, size_t variable)
 {
     return variable < billiard_body_variables(body) ? body->variable_names[variable] : NULL;
@@ -127,9 +116,14 @@ billiard_status billiard_body_basis(const billiard_body *body, double *basis, bi
     if (body->defect.status == BILLIARD_ERROR_EMPTY) {
         return bl_body_check(body, error);
     }
+    const bl_matrix *rows = &body->directions.basis;
+    if (body->directions.sparse != NULL) {
+        BL_TRY(bl_body_round(body, NULL, error));
+        rows = &body->frame.basis;
+    }
     for (size_t i = 0; i < body->info.dimension; i++) {
         for (size_t j = 0; j < body->info.variables; j++) {
-            *basis++ = bl_matrix_at(&body->frame.basis, i, j);
+            *basis++ = bl_matrix_at(rows, i, j);
         }
     }
     return BILLIARD_OK;

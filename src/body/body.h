@@ -2,6 +2,7 @@
 #ifndef BL_BODY_BODY_H
 #define BL_BODY_BODY_H
 
+#include "body/directions.h"
 #include "body/faces.h"
 #include "body/frame.h"
 #include "body/remarks.h"
@@ -19,12 +20,19 @@ typedef struct bl_region {
     const bl_shape *curved; /* May be NULL. */
 } bl_region;
 
+/* What rounding adds to a polytope by rows after it has been constructed. */
+typedef struct bl_lazy_rounding {
+    atomic_int state;
+    bl_pool pool;
+    billiard_info info; /* With the aspect ratio, and more rows shown to be redundant. */
+} bl_lazy_rounding;
+
 struct billiard_body {
     bl_pool pool; /* Owns the body and all that it points to, but for the parts. */
     atomic_size_t references;
     const billiard_body *parts[2]; /* Retained, where this body points into them. */
 
-    billiard_info info;    /* bl_body_finish() fills `dimension` and `interior_point`. */
+    billiard_info info;    /* From a frame, bl_body_finish() fills the dimension and the point. */
     billiard_error defect; /* Status OK, or why the body is empty or unbounded. */
     const bl_shape *shape; /* In the user's coordinates, with normals within the affine hull. */
     bl_frame frame;        /* Set once bl_body_round() has succeeded, unless the body is empty. */
@@ -33,6 +41,8 @@ struct billiard_body {
     const double *least, *most; /* Optional bounds on each variable; draws are clamped to them. */
     bl_faces faces;
     const struct bl_surfaces *surfaces; /* For the ray kernels, if they suit the body. */
+    bl_directions directions; /* bl_body_finish() takes them from the frame, if that is set. */
+    bl_lazy_rounding rounding;
 
     bool has_volume, has_area; /* Closed forms. */
     double log_volume, log_area;

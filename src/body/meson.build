@@ -2,6 +2,7 @@ sources += files(
   'axis_fit.c',
   'body.c',
   'construct.c',
+  'directions.c',
   'faces.c',
   'formulas.c',
   'frame.c',

@@ -55,6 +55,23 @@ void bl_pool_release(bl_pool *pool, void *memory)
     free(block->allocation);
 }
 
+void bl_pool_absorb(bl_pool *pool, bl_pool *from)
+{
+    struct bl_pool_block *oldest = from->blocks;
+    while (oldest != NULL && oldest->older != NULL) {
+        oldest = oldest->older;
+    }
+    if (oldest != NULL) {
+        oldest->older = pool->blocks;
+        if (pool->blocks != NULL) {
+            pool->blocks->newer = oldest;
+        }
+        pool->blocks = from->blocks;
+    }
+    pool->failed |= from->failed;
+    *from = (bl_pool){0};
+}
+
 void bl_pool_free(bl_pool *pool)
 {
     struct bl_pool_block *block = pool->blocks;

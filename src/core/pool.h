@@ -21,6 +21,9 @@ void *bl_pool_copy(bl_pool *pool, const void *source, size_t count, size_t size)
 /* Frees one allocation early; takes NULL. */
 void bl_pool_release(bl_pool *pool, void *memory);
 
+/* Moves all that `from` holds into `pool`, and leaves it empty. */
+void bl_pool_absorb(bl_pool *pool, bl_pool *from);
+
 /* Frees everything. The pool may itself live in its own memory. */
 void bl_pool_free(bl_pool *pool);
 

@@ -1,6 +1,8 @@
 sources += files(
   'metric.c',
   'saved_matrix.c',
+  'saddle.c',
+  'saddle_order.c',
   'sparse.c',
   'stretch.c',
 )

@@ -16,17 +16,21 @@ typedef struct bl_saddle {
     size_t entries; /* Of L, below its diagonal of ones. */
     double work;    /* Multiplications in one factorisation. */
 
-    /* Set by bl_saddle_factorise(). Column k of L has `values` in the rows `indices`, which count
-     * pivots, from starts[k] to starts[k + 1]. */
+    /* Complete after bl_saddle_factorise(). Column k of L has `values` in the rows `indices`, which
+     * count pivots, from starts[k] to starts[k + 1]. */
     size_t *starts;
     uint32_t *indices;
     double *values;
     double *inverse_pivots; /* One over D. */
-    double *weights;        /* A copy. */
+    bool precise;    /* Pivots have cancelled, so from now on they are found in double-double. */
+    double *weights; /* A copy. */
     double
         least_pivot; /* Of the weightless columns, as a share of its terms; 1 if there is none. */
 
-    struct bl_saddle_plan *plan;
+    /* What the analysis leaves for the factorisation. */
+    bl_sparse earlier; /* For each pivot, the matrix's entries in the columns of earlier pivots. */
+    uint32_t *parents; /* The elimination tree. */
+    bool *late;        /* For each column of A, whether it comes after the rows. */
 } bl_saddle;
 
 /* Orders the nodes and counts `entries` and `work`, without allocating the factor. It keeps the
@@ -36,12 +40,17 @@ billiard_status bl_saddle_analyse(bl_pool *pool, const bl_sparse *a, const bool 
                                   bl_saddle *saddle, billiard_error *error);
 
 /* The first call allocates the factor from `pool`, or fails with BILLIARD_ERROR_LIMIT. A pivot that
- * is lost in rounding is replaced by a small one. */
+ * is lost in rounding is left out. */
 billiard_status bl_saddle_factorise(bl_pool *pool, bl_saddle *saddle, const double *weights,
                                     const bl_progress *progress, billiard_error *error);
 
 /* The doubles of scratch that a projection needs. */
-static inline size_t bl_saddle_scratch(const bl_saddle *saddle) { return 4 * saddle->nodes; }
+static inline size_t bl_saddle_scratch(const bl_saddle *saddle) { return 3 * saddle->nodes; }
+
+/* The x with A x = b, or A x = 0 if b is NULL, that minimises x' W x / 2 - pull . x. Otherwise like
+ * bl_saddle_project(); `x` may be `pull`. */
+double bl_saddle_solve(const bl_saddle *saddle, const double *pull, const double *b, double *x,
+                       double *scratch);
 
 /* Replaces the target x by its projection on A x = b, or on A x = 0 if b is NULL, with iterative
  * refinement. Returns the most by which a row is missed, as a share of the size of its terms. It

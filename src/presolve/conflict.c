@@ -1,14 +1,16 @@
 /* A deletion filter: ever smaller runs of constraints are left out while the rest stays empty. */
+#include "presolve/conflict.h"
+#include "presolve/attempt.h"
 #include "presolve/farkas.h"
-#include "presolve/hull.h"
 #include <math.h>
 
-#define BUDGET 1e9 /* Roughly in multiplications. */
-#define HINT_VARIABLES 50
-#define HINT_ENTRIES 200000
+#define BUDGET 1e9        /* Roughly in multiplications. */
+#define ENTRY_WORK 1000   /* What a try takes for each row, and for eight entries. */
+#define HINT_VARIABLES 50 /* From this many, a linear programme is cheaper than the tries. */
 
 typedef struct filter {
     const bl_rows *rows;
+    const bl_progress *progress;
     size_t *sides; /* Those still in the conflict, rising. */
     size_t count;
     double work;
@@ -51,18 +53,19 @@ static bl_rows select_sides(bl_pool *pool, const filter *f, size_t from, size_t 
 static billiard_status try_without(filter *f, size_t from, size_t to, bool *empty,
                                    billiard_error *error)
 {
-    bl_pool selection = {0};
     bl_pool work = {0};
-    bl_hull hull = {0};
-    bl_rows some = select_sides(&selection, f, from, to);
+    bl_rows some = select_sides(&work, f, from, to);
+    bl_premises premises = {.point_suffices = true, .progress = f->progress};
+    bl_prepared unused;
+    billiard_error cause;
     billiard_status status =
-        selection.failed ? BILLIARD_ERROR_MEMORY : bl_find_hull(&work, &some, 0, &hull, NULL);
-    *empty = status == BILLIARD_OK && hull.empty;
-    double d = (double)(some.variables - hull.equations.rank);
-    f->work += (double)some.count * (d * d + 20 * (double)some.variables + 200);
-    bl_pool_free(&selection);
+        work.failed ? BL_NO_MEMORY(&cause) : bl_attempt(&work, &some, &premises, &unused, &cause);
+    *empty = status == BILLIARD_ERROR_EMPTY;
+    f->work += work.failed ? 0 : ENTRY_WORK * (double)(bl_rows_entries(&some) / 8 + some.count);
     bl_pool_free(&work);
-    return status == BILLIARD_ERROR_MEMORY ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    return status == BILLIARD_ERROR_MEMORY || status == BILLIARD_CANCELLED
+               ? BL_FAIL(error, status, "%s", cause.message)
+               : BILLIARD_OK;
 }
 
 /* From the back, so that of two rows that would do the first stays. */
@@ -83,17 +86,19 @@ static billiard_status sift(filter *f, size_t run, billiard_error *error)
     return BILLIARD_OK;
 }
 
-/* Each try is dear for a large sparse system, but the simplex method points at few of its sides. */
+/* Each try is dear for a large sparse system, but a linear programme points at few of its sides. */
 static billiard_status take_hint(bl_pool *work, filter *f, billiard_error *error)
 {
-    bool *blamed = BL_NEW(work, bool, 2 * f->rows->count);
-    filter hint = {.rows = f->rows, .sides = BL_NEW(work, size_t, f->count)};
+    bl_rows all = select_sides(work, f, 0, 0);
+    bool *blamed = BL_NEW(work, bool, f->count);
+    filter hint = {
+        .rows = f->rows, .progress = f->progress, .sides = BL_NEW(work, size_t, f->count)};
     if (work->failed) {
         return BL_NO_MEMORY(error);
     }
-    BL_TRY(bl_blame_sides(f->rows, blamed, error));
+    BL_TRY(bl_blame_rows(&all, f->progress, blamed, error));
     for (size_t k = 0; k < f->count; k++) {
-        if (blamed[f->sides[k]]) {
+        if (blamed[k]) {
             hint.sides[hint.count++] = f->sides[k];
         }
     }
@@ -120,7 +125,7 @@ static billiard_status shrink(bl_pool *work, filter *f, billiard_error *error)
             }
         }
     }
-    if (f->rows->variables > HINT_VARIABLES && bl_rows_entries(f->rows) < HINT_ENTRIES) {
+    if (f->rows->variables > HINT_VARIABLES) {
         BL_TRY(take_hint(work, f, error));
     }
     for (size_t run = f->count; run > 1;) {
@@ -130,11 +135,17 @@ static billiard_status shrink(bl_pool *work, filter *f, billiard_error *error)
     return BILLIARD_OK;
 }
 
-billiard_status bl_find_conflict(const bl_rows *rows, bool *conflict, billiard_error *error)
+billiard_status bl_find_conflict(const bl_rows *rows, const bl_progress *progress, bool *conflict,
+                                 double *miss, billiard_error *error)
 {
     bl_pool work = {0};
-    filter f = {.rows = rows, .sides = BL_NEW(&work, size_t, 2 * rows->count)};
+    filter f = {
+        .rows = rows, .progress = progress, .sides = BL_NEW(&work, size_t, 2 * rows->count)};
     billiard_status status = work.failed ? BL_NO_MEMORY(error) : shrink(&work, &f, error);
+    if (status == BILLIARD_OK && f.work < BUDGET) {
+        bl_rows least = select_sides(&work, &f, 0, 0);
+        status = work.failed ? BL_NO_MEMORY(error) : bl_measure_miss(&least, progress, miss, error);
+    }
     for (size_t k = 0; k < f.count; k++) {
         conflict[f.sides[k]] = true;
     }

@@ -1,83 +1,124 @@
+/* The weights of the sums form a polyhedron, and each of its vertices is a conflict from which no
+ * side can be spared (Gleeson and Ryan). A linear programme with uneven costs finds one. */
 #include "presolve/farkas.h"
-#include "core/lp.h"
-#include <glpk.h>
-#include <math.h>
+#include "core/numbers.h"
+#include "core/order.h"
+#include "presolve/attempt.h"
+#include "presolve/optimum.h"
 
-#define PIVOTS_PER_VARIABLE 20
+#define UNEVENNESS 0.25 /* Of the costs, which breaks the ties between vertices. */
 
-/* GLPK counts from 1. */
-typedef struct blame {
-    const bl_rows *rows;
-    bool *blamed;
-    int *indices;
-    double *values;
-} blame;
-
-static int kind_of(double lower, double upper)
+/* The sides that are present, times their signs, each with its bound as one more column. */
+static bl_sparse outward_sides(bl_pool *pool, const bl_rows *rows, bool both, size_t *owners)
 {
-    if (isfinite(lower) && isfinite(upper)) {
-        return lower == upper ? GLP_FX : GLP_DB;
-    }
-    if (isfinite(lower)) {
-        return GLP_LO;
-    }
-    return isfinite(upper) ? GLP_UP : GLP_FR;
-}
-
-static glp_prob *load(const blame *b)
-{
-    const bl_rows *rows = b->rows;
-    glp_prob *problem = glp_create_prob();
-    glp_add_rows(problem, (int)rows->count);
-    glp_add_cols(problem, (int)rows->variables);
-    for (int j = 1; j <= (int)rows->variables; j++) {
-        glp_set_col_bnds(problem, j, GLP_FR, 0, 0);
-    }
-    for (size_t i = 0; i < rows->count; i++) {
-        int count = 0;
-        for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
-            b->indices[++count] = (int)rows->columns[k] + 1;
-            b->values[count] = rows->values[k];
+    bl_sparse sides = bl_sparse_new(pool, 2 * rows->count, rows->variables + 1,
+                                    2 * (bl_rows_entries(rows) + rows->count));
+    sides.rows = 0;
+    for (size_t side = 0, next = 0; side < 2 * rows->count && !pool->failed; side++) {
+        size_t i = side / 2;
+        double bound = *bl_side_bound(rows, side);
+        if (isinf(bound) || (!both && side % 2 == 0 && bl_is_equation(rows, i))) {
+            continue;
         }
-        glp_set_mat_row(problem, (int)i + 1, count, b->indices, b->values);
-        glp_set_row_bnds(problem, (int)i + 1, kind_of(rows->lower[i], rows->upper[i]),
-                         rows->lower[i], rows->upper[i]);
-    }
-    return problem;
-}
-
-/* The proof is a row that is out of bounds, and the rows at their bounds that hold it there. */
-static void solve(void *data)
-{
-    const blame *b = data;
-    int row_count = (int)b->rows->count;
-    glp_prob *problem = load(b);
-    glp_smcp options;
-    glp_init_smcp(&options);
-    options.meth = GLP_DUAL;
-    options.it_lim = PIVOTS_PER_VARIABLE * (int)b->rows->variables;
-    glp_scale_prob(problem, GLP_SF_AUTO);
-    glp_adv_basis(problem, 0);
-    int stuck = glp_simplex(problem, &options) == 0 ? glp_get_unbnd_ray(problem) : 0;
-    if (stuck == 0 || stuck > row_count) {
-        return;
-    }
-    size_t i = (size_t)stuck - 1;
-    b->blamed[2 * i] = b->blamed[2 * i + 1] = true;
-    for (int k = glp_eval_tab_row(problem, stuck, b->indices, b->values); k > 0; k--) {
-        if (b->indices[k] <= row_count) {
-            i = (size_t)b->indices[k] - 1;
-            b->blamed[2 * i + (glp_get_row_stat(problem, b->indices[k]) != GLP_NL)] = true;
+        for (size_t k = rows->starts[i]; k <= rows->starts[i + 1]; k++) {
+            bool last = k == rows->starts[i + 1];
+            sides.indices[next] = last ? rows->variables : rows->columns[k];
+            sides.values[next++] = bl_side_sign(side) * (last ? bound : rows->values[k]);
         }
+        owners[sides.rows++] = i;
+        sides.starts[sides.rows] = next;
     }
+    return sides;
 }
 
-billiard_status bl_blame_sides(const bl_rows *rows, bool *blamed, billiard_error *error)
+/* The equations of the weights, of which that of the bounds is the last, and then weights >= 0. */
+static bl_rows rows_of_weights(bl_pool *pool, const bl_rows *rows, bool both, size_t **owners)
+{
+    *owners = BL_NEW(pool, size_t, 2 * rows->count);
+    bl_sparse sides = outward_sides(pool, rows, both, *owners);
+    if (pool->failed) {
+        return (bl_rows){0};
+    }
+    bl_sparse sums = bl_sparse_transposed(pool, &sides);
+    bl_rows dual = bl_rows_new(pool, sides.rows, sums.rows + sides.rows,
+                               bl_sparse_entries(&sides) + sides.rows);
+    for (size_t j = 0; j < sums.rows && !pool->failed; j++) {
+        for (size_t k = sums.starts[j]; k < sums.starts[j + 1]; k++) {
+            bl_rows_put(&dual, sums.indices[k], sums.values[k]);
+        }
+        double level = j < rows->variables ? 0 : -1;
+        bl_rows_end(&dual, level, level, j, j);
+    }
+    for (size_t s = 0; s < sides.rows && !pool->failed; s++) {
+        bl_rows_put(&dual, s, 1);
+        bl_rows_end(&dual, 0, INFINITY, dual.count, dual.count);
+    }
+    return dual;
+}
+
+static billiard_status blame(bl_pool *work, const bl_rows *rows, const bl_progress *progress,
+                             bool *blamed, billiard_error *error)
+{
+    size_t *owners;
+    bl_rows dual = rows_of_weights(work, rows, true, &owners);
+    double *costs = BL_NEW(work, double, dual.variables);
+    double *weights = BL_NEW(work, double, dual.variables);
+    bool *face = BL_NEW(work, bool, 2 * dual.count);
+    if (work->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    for (size_t s = 0; s < dual.variables; s++) {
+        costs[s] = bl_rows_largest(rows, owners[s]) * (1 + UNEVENNESS * bl_test_entry(s));
+    }
+    bl_prepared prepared;
+    BL_TRY(bl_attempt(work, &dual, &(bl_premises){.progress = progress}, &prepared, error));
+    BL_TRY(bl_minimise(&prepared, costs, progress, weights, face, error));
+    for (size_t s = 0; s < dual.variables; s++) {
+        blamed[owners[s]] |= !face[2 * (rows->variables + 1 + s)];
+    }
+    return BILLIARD_OK;
+}
+
+billiard_status bl_blame_rows(const bl_rows *rows, const bl_progress *progress, bool *blamed,
+                              billiard_error *error)
 {
     bl_pool work = {0};
-    blame b = {rows, blamed, BL_NEW(&work, int, rows->variables + 1), NULL};
-    b.values = BL_NEW(&work, double, rows->variables + 1);
-    billiard_status status = work.failed ? BILLIARD_ERROR_MEMORY : bl_with_glpk(solve, &b);
+    billiard_error cause;
+    billiard_status status = blame(&work, rows, progress, blamed, &cause);
     bl_pool_free(&work);
-    return status == BILLIARD_ERROR_MEMORY ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    return status == BILLIARD_ERROR_MEMORY || status == BILLIARD_CANCELLED
+               ? BL_FAIL(error, status, "%s", cause.message)
+               : BILLIARD_OK;
+}
+
+static billiard_status measure(bl_pool *work, const bl_rows *rows, const bl_progress *progress,
+                               double *miss, billiard_error *error)
+{
+    size_t *owners;
+    bl_rows dual = rows_of_weights(work, rows, false, &owners);
+    bool *tight = BL_NEW(work, bool, 2 * dual.count);
+    double *weights = BL_NEW(work, double, dual.variables);
+    if (work->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    for (size_t j = 0; j <= rows->variables; j++) {
+        tight[2 * j] = true;
+    }
+    bl_echelon echelon;
+    BL_TRY(bl_solve_tight(work, &dual, tight, NULL, NULL, progress, &echelon, error));
+    if (echelon.rank == dual.variables) {
+        bl_echelon_solve(&echelon, 1, weights);
+        double largest = fabs(weights[bl_largest_entry(dual.variables, weights)]);
+        *miss = largest > 0 ? 1 / largest : 0;
+    }
+    return BILLIARD_OK;
+}
+
+billiard_status bl_measure_miss(const bl_rows *rows, const bl_progress *progress, double *miss,
+                                billiard_error *error)
+{
+    bl_pool work = {0};
+    billiard_status status = measure(&work, rows, progress, miss, error);
+    bl_pool_free(&work);
+    return status;
 }

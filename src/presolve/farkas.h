@@ -1,11 +1,18 @@
-/* GLPK's reason why a polyhedron is empty. */
+/* Farkas's lemma: sides cannot all hold if some positive sum of them says that 0 <= -1. */
 #ifndef BL_PRESOLVE_FARKAS_H
 #define BL_PRESOLVE_FARKAS_H
 
-#include "presolve/sides.h"
+#include "core/progress.h"
+#include "presolve/rows.h"
 
-/* Marks the sides in the dual simplex method's proof, or none if it finds no proof. The proof is
- * only as good as GLPK's absolute tolerances, so check it. */
-billiard_status bl_blame_sides(const bl_rows *rows, bool *blamed, billiard_error *error);
+/* In both, each row has one side or is an equation. */
+
+/* Marks the rows of one such sum that has few terms, or none if it finds no sum. Check them. */
+billiard_status bl_blame_rows(const bl_rows *rows, const bl_progress *progress, bool *blamed,
+                              billiard_error *error);
+
+/* If there is only one sum, the least change in one bound that would undo it; otherwise 0. */
+billiard_status bl_measure_miss(const bl_rows *rows, const bl_progress *progress, double *miss,
+                                billiard_error *error);
 
 #endif

@@ -1,120 +1,169 @@
-/* Each side becomes a row c with slack c . (z, tau), and tau >= 0 is one more. For each row, either
- * some (z, tau) makes its slack positive and none negative, or it has a positive weight in a sum of
- * rows that vanishes (Goldman and Tucker). The homogeneous self-dual interior-point method tends to
- * both answers at once, whatever the coordinates. It only proposes: a point counts when its slacks
- * stand above their noise, and a sum when elimination finds that it cancels. */
+/* Each end becomes a slack that is linear in (v, tau), on A v = b tau, and tau >= 0 is one more.
+ * For each of them, either some (v, tau) makes it positive and none negative, or it has a positive
+ * weight in a sum of slacks that vanishes (Goldman and Tucker). The homogeneous self-dual
+ * interior-point method tends to both answers at once, whatever the coordinates. It only proposes:
+ * a point counts when its slacks stand above their noise, and a sum when it is proved to cancel. */
 #include "presolve/interior.h"
 #include "core/order.h"
-#include "linalg/metric.h"
+#include "presolve/proof.h"
 #include <math.h>
+#include <string.h>
 
 #define MOST_STEPS 200
 #define STEP_SHARE 0.95              /* Of the way to the first zero. */
+#define LEAST_CENTRING 0.02          /* The least share of the gap that a step aims for. */
 #define POSITIVE (BL_CANCELLED / 16) /* Of the noise of a slack's terms. */
 #define FIRST_PROOF 1e-3             /* The gap at which a sum is first tried. */
 #define NEXT_PROOF 0.05              /* The factor in the gap between tries. */
-#define MOST_TRIMS 8
+#define SPARSE_LAST_GAP 1e-18        /* Past this the sparse way has no digits left. */
+#define USEFUL_GUESS 1e-12           /* Of its terms: a smaller slack at the guess says nothing. */
 
 typedef struct search {
-    const bl_reduced *reduced;
-    size_t count;
-    size_t *ends; /* Of the slabs, for each row but the last, which is tau's. */
-    bl_matrix cone;
-    bl_metric metric;
-    double *slack, *dual, *weights;
+    bl_projector *projector;
+    const bl_standard_form *form;
+    size_t count; /* Of the ends; tau comes after them. */
+    size_t *ends;
+    double *slack, *dual;
     double *slack_step, *dual_step; /* Relative to `slack` and `dual`. */
-    double *point, *work;
-    size_t *members; /* Rows proposed for the sum. */
-    double *proposal, *multipliers;
+    /* A step is tau times `base`, the point that best meets all ends at once, plus `direction`. */
+    double *base, *direction, tau;
+    double *base_slack;
+    double tau_weight;
+    double *values;         /* The weights of a proposed sum. */
+    double *weights, *pull; /* By column. */
 } search;
 
-static double noise_at(const search *s, size_t row, size_t column)
+static double slack_at(const bl_standard_form *form, size_t end, const double *point)
 {
-    const bl_reduced *reduced = s->reduced;
-    if (row + 1 < s->count && column + 1 < s->cone.columns) {
-        return bl_row(&reduced->noise, s->ends[row] / 2)[column];
-    }
-    size_t side = row + 1 < s->count ? *bl_end_owner(&reduced->slabs, s->ends[row]) : BL_NO_SIDE;
-    return side != BL_NO_SIDE ? reduced->bound_noise[side] : fabs(bl_row(&s->cone, row)[column]);
+    return bl_side_sign(end) * (*bl_column_bound(form, end) - point[end / 2]);
 }
 
-static void fill_cone(search *s)
+/* The farthest end that cuts the origin off, or else the nearest: loose bounds do not count. */
+double bl_guess_reach(const bl_projector *projector)
 {
-    const bl_slabs *slabs = &s->reduced->slabs;
-    size_t d = slabs->normals.columns;
-    size_t i = 0;
-    for (size_t end = 0; end < 2 * slabs->normals.rows; end++) {
-        double bound = *bl_end_bound(slabs, end);
+    const bl_standard_form *form = &projector->reduced->form;
+    double farthest = 0;
+    double nearest = INFINITY;
+    for (size_t end = 0; end < 2 * form->a.columns; end++) {
+        double slack = slack_at(form, end, projector->origin) / projector->lengths[end / 2];
+        farthest = bl_larger(-slack, farthest);
+        nearest = slack > 0 ? bl_smaller(nearest, slack) : nearest;
+    }
+    for (size_t i = 0; i < form->a.rows && !projector->dense; i++) {
+        farthest = bl_larger(farthest, fabs(form->b[i]));
+    }
+    if (farthest > 0) {
+        return farthest;
+    }
+    return isfinite(nearest) ? nearest : 1;
+}
+
+static void choose_start(search *s, const double *guess)
+{
+    const bl_projector *projector = s->projector;
+    double reach = bl_guess_reach(projector);
+    for (size_t end = 0; end < 2 * s->form->a.columns; end++) {
+        double bound = *bl_column_bound(s->form, end);
         if (isfinite(bound)) {
-            double *row = bl_row(&s->cone, i);
-            bl_along(d, row, -bl_side_sign(end), bl_row(&slabs->normals, end / 2), row);
-            row[d] = bl_side_sign(end) * bound;
-            s->slack[i] = s->reduced->reach * bl_length(d, row) + fabs(bound);
-            s->dual[i] = 1 / s->slack[i];
-            s->ends[i++] = end;
+            double slack = guess != NULL ? fabs(slack_at(s->form, end, guess)) : 0;
+            if (!(slack > USEFUL_GUESS * projector->reduced->noise[end])) {
+                slack =
+                    reach * projector->lengths[end / 2] + fabs(bound - projector->origin[end / 2]);
+            }
+            s->slack[s->count] = slack;
+            s->dual[s->count] = 1 / slack;
+            s->ends[s->count++] = end;
         }
     }
-    bl_row(&s->cone, i)[d] = s->slack[i] = s->dual[i] = 1;
+    s->slack[s->count] = s->dual[s->count] = 1;
 }
 
-static bool start(bl_pool *pool, const bl_reduced *reduced, search *s)
+static bool start(bl_pool *pool, bl_projector *projector, const double *guess, search *s)
 {
-    size_t d = reduced->slabs.normals.columns;
-    *s = (search){.reduced = reduced, .count = 1};
-    for (size_t end = 0; end < 2 * reduced->slabs.normals.rows; end++) {
-        s->count += isfinite(*bl_end_bound(&reduced->slabs, end)) != 0;
-    }
-    double **vectors[] = {&s->slack,     &s->dual, &s->weights,  &s->slack_step,
-                          &s->dual_step, &s->work, &s->proposal, &s->multipliers};
+    size_t columns = projector->columns;
+    *s = (search){.projector = projector, .form = &projector->reduced->form};
+    double **vectors[] = {&s->slack,  &s->dual, &s->slack_step, &s->dual_step, &s->base_slack,
+                          &s->values, &s->base, &s->direction,  &s->weights,   &s->pull};
     for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++) {
-        *vectors[k] = BL_NEW(pool, double, s->count);
+        *vectors[k] = BL_NEW(pool, double, 2 * columns + 1);
     }
-    s->ends = BL_NEW(pool, size_t, s->count);
-    s->members = BL_NEW(pool, size_t, s->count);
-    s->point = BL_NEW(pool, double, d + 1);
-    s->cone = bl_matrix_zeros(pool, s->count, d + 1);
+    s->ends = BL_NEW(pool, size_t, 2 * columns);
     if (!pool->failed) {
-        fill_cone(s);
-        s->metric = bl_metric_new(pool, &s->cone, NULL);
+        choose_start(s, guess);
     }
     return !pool->failed;
 }
 
-static bool is_inside(const search *s)
+static bool is_inside(const search *s, double *point)
 {
-    bl_project(&s->cone, s->point, s->work);
     for (size_t i = 0; i < s->count; i++) {
-        if (!(s->work[i] > 0)) {
+        if (!(slack_at(s->form, s->ends[i], point) > 0)) {
             return false;
         }
     }
-    for (size_t i = 0; i < s->count; i++) {
-        double noise = 0;
-        for (size_t j = 0; j < s->cone.columns; j++) {
-            noise += noise_at(s, i, j) * fabs(s->point[j]);
-        }
-        if (s->work[i] <= POSITIVE * noise) {
-            return false;
-        }
+    double *noise = s->pull;
+    bool inside = bl_projector_settle(s->projector, point, noise);
+    for (size_t i = 0; i < s->count && inside; i++) {
+        size_t end = s->ends[i];
+        inside = slack_at(s->form, end, point) >
+                 POSITIVE * (noise[end / 2] + s->projector->reduced->noise[end]);
     }
-    return true;
+    return inside;
+}
+
+static billiard_status fit(search *s, billiard_error *error)
+{
+    size_t columns = s->form->a.columns;
+    memset(s->weights, 0, columns * sizeof *s->weights);
+    for (size_t i = 0; i < s->count; i++) {
+        s->weights[s->ends[i] / 2] += s->dual[i] / s->slack[i];
+    }
+    BL_TRY(bl_projector_fit(s->projector, s->weights, error));
+    memcpy(s->base, s->projector->origin, columns * sizeof *s->base);
+    /* The origin may be far away, so a second step mends the first. */
+    for (int pass = 0; pass < 2; pass++) {
+        memset(s->pull, 0, columns * sizeof *s->pull);
+        for (size_t i = 0; i < s->count; i++) {
+            size_t end = s->ends[i];
+            s->pull[end / 2] +=
+                s->dual[i] / s->slack[i] * (*bl_column_bound(s->form, end) - s->base[end / 2]);
+        }
+        bl_projector_step(s->projector, s->pull, s->base, s->direction);
+        bl_along(columns, s->base, 1, s->direction, s->base);
+    }
+    s->tau_weight = s->dual[s->count] / s->slack[s->count];
+    for (size_t i = 0; i < s->count; i++) {
+        s->base_slack[i] = slack_at(s->form, s->ends[i], s->base);
+        s->tau_weight += s->dual[i] / s->slack[i] * s->base_slack[i] * s->base_slack[i];
+    }
+    s->base_slack[s->count] = 1;
+    return BILLIARD_OK;
 }
 
 /* Newton's step towards products `centring * gap`, with the last step's second-order term. With no
- * centring and no last step, the slacks of `point` are those that a full step reaches. */
-static void find_step(const search *s, double centring, double gap)
+ * centring and no last step, it is the prediction of where the search is going. */
+static void find_step(search *s, double centring, double gap)
 {
-    for (size_t i = 0; i < s->count; i++) {
+    memset(s->pull, 0, s->form->a.columns * sizeof *s->pull);
+    double tau_pull = 0;
+    for (size_t i = 0; i <= s->count; i++) {
         double sum =
             centring * gap / (s->slack[i] * s->dual[i]) - 1 - s->slack_step[i] * s->dual_step[i];
+        double pull = s->dual[i] * (sum + 2 * (1 - centring));
         s->dual_step[i] = sum;
-        s->work[i] = s->dual[i] * (sum + 2 * (1 - centring));
+        tau_pull += pull * s->base_slack[i];
+        if (i < s->count) {
+            s->pull[s->ends[i] / 2] -= bl_side_sign(s->ends[i]) * pull;
+        }
     }
-    bl_combine(&s->cone, s->work, s->point);
-    bl_metric_solve(&s->metric, s->point);
-    bl_project(&s->cone, s->point, s->work);
-    for (size_t i = 0; i < s->count; i++) {
-        s->slack_step[i] = s->work[i] / s->slack[i] - (1 - centring);
+    bl_projector_step(s->projector, s->pull, NULL, s->direction);
+    s->tau = tau_pull / s->tau_weight;
+    for (size_t i = 0; i <= s->count; i++) {
+        double value = s->tau * s->base_slack[i];
+        if (i < s->count) {
+            value -= bl_side_sign(s->ends[i]) * s->direction[s->ends[i] / 2];
+        }
+        s->slack_step[i] = value / s->slack[i] - (1 - centring);
         s->dual_step[i] -= s->slack_step[i];
     }
 }
@@ -122,144 +171,85 @@ static void find_step(const search *s, double centring, double gap)
 static double longest_step(const search *s, double share)
 {
     double steepest = share;
-    for (size_t i = 0; i < s->count; i++) {
+    for (size_t i = 0; i <= s->count; i++) {
         steepest = bl_larger(steepest, -bl_smaller(s->slack_step[i], s->dual_step[i]));
     }
     return share / steepest;
 }
 
 /* Mehrotra's corrector, after the predictor. */
-static void advance(const search *s, double gap)
+static void advance(search *s, double gap)
 {
     double predicted = longest_step(s, 1);
-    for (size_t i = 0; i < s->count; i++) {
-        s->slack_step[i] *= predicted;
-    }
-    find_step(s, bl_larger(0.02, (1 - predicted) * (1 - predicted)), gap);
+    bl_scale(s->count + 1, predicted, s->slack_step);
+    find_step(s, bl_larger(LEAST_CENTRING, (1 - predicted) * (1 - predicted)), gap);
     double length = longest_step(s, STEP_SHARE);
-    for (size_t i = 0; i < s->count; i++) {
+    for (size_t i = 0; i <= s->count; i++) {
         s->slack[i] *= 1 + length * s->slack_step[i];
         s->dual[i] *= 1 + length * s->dual_step[i];
         s->slack_step[i] = s->dual_step[i] = 0;
     }
 }
 
-static void load_column(const void *source, size_t column, bl_form *form)
+/* Proposes the slacks that are predicted to fall, with their predicted duals as weights. */
+static billiard_status try_proof(const search *s, bool *tight, bl_finding *finding,
+                                 billiard_error *error)
 {
-    const search *s = source;
-    for (size_t k = 0; k < form->variables; k++) {
-        bl_form_set(form, k, bl_row(&s->cone, s->members[k])[column],
-                    noise_at(s, s->members[k], column));
+    for (size_t i = 0; i <= s->count; i++) {
+        s->values[i] = s->dual_step[i] > -0.5 ? s->dual[i] * (1 + s->dual_step[i]) : 0;
     }
-}
-
-/* Corrects the proposed weights so that the sum cancels, and keeps the members left positive. */
-static size_t trim_sum(bl_pool *pool, const search *s, size_t count)
-{
-    bl_pool work = {0};
-    bl_echelon sum =
-        bl_echelon_new(&work, &(bl_system){count, s->cone.columns, load_column, s, s->proposal});
-    pool->failed |= work.failed;
-    size_t kept = 0;
-    if (!work.failed) {
-        for (size_t k = 0; k < count; k++) {
-            s->multipliers[k] = s->proposal[k];
-        }
-        bl_echelon_solve(&sum, 0, s->multipliers);
-        for (size_t k = 0; k < count; k++) {
-            if (s->multipliers[k] > 0.05 * s->proposal[k]) {
-                s->proposal[kept] = s->proposal[k];
-                s->members[kept++] = s->members[k];
-            }
-        }
+    const bl_reduced *reduced = s->projector->reduced;
+    BL_TRY(bl_prove_sum(reduced, s->count, s->ends, s->values, s->projector->progress, error));
+    if (s->values[s->count] > 0) {
+        *finding = BL_FOUND_EMPTY;
+        return BILLIARD_OK;
     }
-    bl_pool_free(&work);
-    return kept;
-}
-
-/* The number of members of a vanishing sum among the rows whose slacks are predicted to fall. */
-static size_t find_sum(bl_pool *pool, const search *s)
-{
-    size_t count = 0;
     for (size_t i = 0; i < s->count; i++) {
-        if (s->dual_step[i] > -0.5) {
-            s->proposal[count] = s->dual[i] * (1 + s->dual_step[i]);
-            s->members[count++] = i;
+        if (s->values[i] > 0 && reduced->sides[s->ends[i]] != BL_NO_SIDE) {
+            tight[reduced->sides[s->ends[i]]] = true;
+            *finding = BL_FOUND_TIGHT;
         }
     }
-    for (int trim = 0; trim < MOST_TRIMS && count > 0; trim++) {
-        size_t kept = trim_sum(pool, s, count);
-        if (kept == count) {
-            return count;
-        }
-        count = kept;
-    }
-    return 0;
+    return BILLIARD_OK;
 }
 
-static bl_finding try_proof(bl_pool *pool, const search *s, bool *tight)
+static billiard_status run(search *s, double *point, bool *tight, bl_finding *finding,
+                           billiard_error *error)
 {
-    size_t count = find_sum(pool, s);
-    if (count > 0 && s->members[count - 1] == s->count - 1) {
-        return BL_FOUND_EMPTY;
-    }
-    bl_finding finding = BL_FOUND_NOTHING;
-    for (size_t k = 0; k < count; k++) {
-        size_t side = *bl_end_owner(&s->reduced->slabs, s->ends[s->members[k]]);
-        if (side != BL_NO_SIDE) {
-            tight[side] = true;
-            finding = BL_FOUND_TIGHT;
-        }
-    }
-    return finding;
-}
-
-static bl_finding run(bl_pool *pool, search *s, bool *tight)
-{
-    s->point[s->cone.columns - 1] = 1;
-    if (is_inside(s)) {
-        return BL_FOUND_INTERIOR;
-    }
+    size_t columns = s->form->a.columns;
+    memcpy(point, s->projector->origin, columns * sizeof *point);
+    *finding = is_inside(s, point) ? BL_FOUND_INTERIOR : BL_FOUND_NOTHING;
     double proof_gap = FIRST_PROOF;
-    for (int step = 0; step < MOST_STEPS && !pool->failed; step++) {
-        double gap = bl_dot(s->count, s->slack, s->dual) / (double)s->count;
-        for (size_t i = 0; i < s->count; i++) {
-            s->weights[i] = s->dual[i] / s->slack[i];
-        }
-        if (!bl_metric_fit(&s->metric, s->weights)) {
+    for (int step = 0; step < MOST_STEPS && *finding == BL_FOUND_NOTHING; step++) {
+        double gap = bl_dot(s->count + 1, s->slack, s->dual) / (double)(s->count + 1);
+        if (!(gap > (s->projector->dense ? 0 : SPARSE_LAST_GAP))) {
             break;
         }
+        BL_TRY(fit(s, error));
         find_step(s, 0, gap);
-        if (is_inside(s)) {
-            return BL_FOUND_INTERIOR;
-        }
-        if (gap < proof_gap) {
+        bl_along(columns, s->base, s->tau > 0 ? 1 / s->tau : NAN, s->direction, point);
+        if (is_inside(s, point)) {
+            *finding = BL_FOUND_INTERIOR;
+        } else if (gap < proof_gap) {
             proof_gap = NEXT_PROOF * gap;
-            bl_finding finding = try_proof(pool, s, tight);
-            if (finding != BL_FOUND_NOTHING) {
-                return finding;
-            }
+            BL_TRY(try_proof(s, tight, finding, error));
         }
-        advance(s, gap);
+        if (*finding == BL_FOUND_NOTHING) {
+            advance(s, gap);
+        }
     }
-    return BL_FOUND_NOTHING;
+    return *finding == BL_FOUND_NOTHING ? bl_ill_conditioned(error, "find its interior")
+                                        : BILLIARD_OK;
 }
 
-billiard_status bl_find_interior(const bl_reduced *reduced, double *point, bool *tight,
+billiard_status bl_find_interior(bl_projector *projector, bool guessed, double *point, bool *tight,
                                  bl_finding *finding, billiard_error *error)
 {
     bl_pool work = {0};
     search s;
-    *finding = start(&work, reduced, &s) ? run(&work, &s, tight) : BL_FOUND_NOTHING;
-    size_t d = reduced->slabs.normals.columns;
-    for (size_t j = 0; j < d && *finding == BL_FOUND_INTERIOR; j++) {
-        point[j] = s.point[j] / s.point[d];
-    }
-    bool failed = work.failed;
+    billiard_status status = start(&work, projector, guessed ? point : NULL, &s)
+                                 ? run(&s, point, tight, finding, error)
+                                 : BL_NO_MEMORY(error);
     bl_pool_free(&work);
-    if (failed) {
-        return BL_NO_MEMORY(error);
-    }
-    return *finding == BL_FOUND_NOTHING ? bl_ill_conditioned(error, "find its interior")
-                                        : BILLIARD_OK;
+    return status;
 }

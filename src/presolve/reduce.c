@@ -1,271 +1,244 @@
 #include "presolve/reduce.h"
 #include "core/order.h"
-#include "linalg/dense.h"
-#include "linalg/metric.h"
-#include "presolve/parallel.h"
 #include <math.h>
 
-/* Of its noise: by how much a constant row may miss its bound before the body is empty. */
-#define INCONSISTENT (16 * BL_CANCELLED)
-
-/* The same once sides have been found tight. They may have had a trace of room, which small weights
- * in the proof magnify. The frame is checked against them in the end. */
-#define SQUEEZED 1e-9
-
-/* Of the columns' correlations: a least eigenvalue above this is no rounding error. */
-#define PLAIN_EIGENVALUE 1e-7
-
-void bl_load_row(const bl_rows *rows, size_t i, double level, bl_form *form)
+static bool is_bound(const bl_rows *rows, size_t i)
 {
-    for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
-        bl_form_set(form, rows->columns[k], rows->values[k], fabs(rows->values[k]));
-    }
-    bl_form_set(form, form->variables, -level, fabs(level));
+    return rows->starts[i + 1] == rows->starts[i] + 1;
 }
 
-/* Writes the reduced row after the slabs so far, and returns its largest entry. */
-static double gather(const bl_reduced *reduced, const bl_form *form)
+/* Gives a column to each variable that no short pivot solves for, and ties the others to those. */
+static void map_variables(bl_reduced *reduced)
 {
-    const bl_matrix *normals = &reduced->slabs.normals;
-    double *normal = bl_row(normals, normals->rows);
-    double *noise = bl_row(&reduced->noise, normals->rows);
-    double largest = 0;
-    for (size_t j = 0; j < normals->columns; j++) {
-        normal[j] = form->value[reduced->variables[j]];
-        noise[j] = form->noise[reduced->variables[j]];
-        largest = bl_larger(largest, fabs(normal[j]));
+    const bl_echelon *echelon = &reduced->echelon;
+    bl_standard_form *form = &reduced->form;
+    for (size_t j = 0; j < form->variables; j++) {
+        bool solved = bl_echelon_is_short(echelon, j);
+        form->column[j] = solved ? BL_NO_COLUMN : form->first_slack++;
+        form->factor[j] = !solved;
     }
-    return largest;
-}
-
-/* Adds a slab for row i, given as a reduced form, unless it is constant. False if it cannot hold.
- */
-static bool add_row(bl_reduced *reduced, const bl_rows *rows, size_t i, const bl_form *form,
-                    double least_noise, bool *tight)
-{
-    bl_slabs *slabs = &reduced->slabs;
-    size_t slab = slabs->normals.rows;
-    double largest = gather(reduced, form);
-    double scale = largest > 0 ? ldexp(1, -ilogb(bl_larger(largest, 0x1p-1000))) : 1;
-    bool holds = true;
-    for (size_t side = 2 * i; side < 2 * i + 2; side++) {
-        double bound = *bl_side_bound(rows, side);
-        double gap = bound - form->value[form->variables];
-        gap = fabs(gap) <= BL_CANCELLED * least_noise ? 0 : gap;
-        double noise = bl_larger(bl_larger(fabs(bound), form->noise[form->variables]), least_noise);
-        if (largest == 0 && isfinite(bound)) {
-            tight[side] |= bl_side_sign(side) * gap <= BL_CANCELLED * noise;
-            holds &= bl_side_sign(side) * gap >= -reduced->leniency * noise;
+    for (size_t k = 0; k < echelon->rank; k++) {
+        const bl_terms *pivot = &echelon->pivots[k];
+        size_t j = pivot->columns[0];
+        bool solved = bl_echelon_is_short(echelon, j);
+        form->equations += !solved;
+        for (size_t e = 1; solved && e < pivot->count; e++) {
+            double value = -pivot->values[e] / pivot->values[0];
+            if (pivot->columns[e] == form->variables) {
+                form->offset[j] = value;
+            } else {
+                form->factor[j] = value;
+                form->column[j] = form->column[pivot->columns[e]];
+            }
         }
-        *bl_end_bound(slabs, 2 * slab + side % 2) = scale * gap;
-        *bl_end_owner(slabs, 2 * slab + side % 2) = side;
-        if (largest > 0 && !(fabs(scale * gap) < BL_HORIZON)) {
-            holds &= bl_side_sign(side) * gap > 0;
-            bl_end_drop(slabs, 2 * slab + side % 2);
+    }
+}
+
+/* Marks the leaders of the groups that need a slack, since no bound is among them. */
+static size_t choose_slacks(const bl_rows *rows, const bl_member *members, bool *slacks)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        slacks[i] = members[i].leader == i &&
+                    (members[i].owner[0] != BL_NO_SIDE || members[i].owner[1] != BL_NO_SIDE);
+    }
+    for (size_t i = 0; i < rows->count; i++) {
+        if (members[i].leader != BL_NO_ROW && is_bound(rows, i)) {
+            slacks[members[i].leader] = false;
         }
-        reduced->bound_noise[side] = scale * noise;
     }
-    if (largest > 0) {
-        bl_scale(slabs->normals.columns, scale, bl_row(&slabs->normals, slab));
-        bl_scale(slabs->normals.columns, scale, bl_row(&reduced->noise, slab));
-        reduced->noise.rows = ++slabs->normals.rows;
-    }
-    return holds;
-}
-
-static bool has_sides(const bl_rows *rows, size_t i)
-{
-    return isfinite(rows->lower[i]) || isfinite(rows->upper[i]);
-}
-
-static size_t count_inequalities(const bl_rows *rows, size_t rank)
-{
     size_t count = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        count += has_sides(rows, i);
+        count += slacks[i];
     }
-    return count - rank;
+    return count;
 }
 
-billiard_status bl_check_limits(const bl_rows *rows, size_t rank, billiard_error *error)
+static bool allocate(bl_pool *pool, bl_reduced *reduced, size_t slacks)
 {
-    size_t d = rows->variables > rank ? rows->variables - rank : 0;
-    if (d > BILLIARD_MAX_DIMENSION) {
-        return BL_FAIL(error, BILLIARD_ERROR_LIMIT,
-                       "the polytope has %zu more variables than independent equations, and the "
-                       "limit is %d dimensions",
-                       d, BILLIARD_MAX_DIMENSION);
+    bl_standard_form *form = &reduced->form;
+    size_t columns = form->first_slack + slacks;
+    /* Zeros that are never touched take no memory, so the entries need not be counted. */
+    form->a = bl_sparse_new(pool, form->equations + slacks, columns,
+                            bl_rows_entries(reduced->rows) + slacks);
+    form->b = BL_NEW(pool, double, form->a.rows);
+    double **vectors[] = {&form->lower, &form->upper, &form->centre, &form->spread};
+    for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++) {
+        *vectors[k] = BL_NEW(pool, double, columns);
     }
-    size_t count = count_inequalities(rows, rank);
-    size_t height = count > rows->variables ? count : rows->variables;
-    if (d > 0 && height > BILLIARD_MAX_ENTRIES / d) {
-        return BL_FAIL(error, BILLIARD_ERROR_LIMIT,
-                       "%zu rows or variables in %zu dimensions are past the limit of %d entries",
-                       height, d, BILLIARD_MAX_ENTRIES);
+    form->lower_facet = BL_NEW(pool, size_t, columns);
+    form->upper_facet = BL_NEW(pool, size_t, columns);
+    reduced->sources = BL_NEW(pool, size_t, columns);
+    reduced->scales = BL_NEW(pool, double, slacks);
+    reduced->leaders = BL_NEW(pool, size_t, columns);
+    reduced->sides = BL_NEW(pool, size_t, 2 * columns);
+    reduced->noise = BL_NEW(pool, double, 2 * columns);
+    for (size_t end = 0; end < 2 * columns && !pool->failed; end++) {
+        *bl_column_bound(form, end) = bl_side_sign(end) * INFINITY;
+        (end % 2 == 1 ? form->upper_facet : form->lower_facet)[end / 2] = BILLIARD_NO_FACET;
+        reduced->sides[end] = BL_NO_SIDE;
+        reduced->leaders[end / 2] = BL_NO_ROW;
     }
-    return BILLIARD_OK;
+    return !pool->failed;
 }
 
-static billiard_status allocate(bl_pool *pool, const bl_rows *rows, const bl_echelon *equations,
-                                bl_reduced *reduced, billiard_error *error)
+/* Writes `user's row i - level` as row r, and returns the power of two that scales it. */
+static double put_row(bl_reduced *reduced, size_t r, size_t i, double level, bl_form *row)
 {
-    BL_TRY(bl_check_limits(rows, equations->rank, error));
-    size_t d = rows->variables - equations->rank;
-    size_t count = count_inequalities(rows, equations->rank);
-    *reduced = (bl_reduced){.line = SIZE_MAX};
-    reduced->variables = BL_NEW(pool, size_t, d);
-    reduced->slabs = bl_slabs_new(pool, count + d + 1, d);
-    reduced->noise = bl_matrix_zeros(pool, count + d + 1, d);
-    reduced->bound_noise = BL_NEW(pool, double, 2 * rows->count);
-    if (pool->failed) {
-        return BL_NO_MEMORY(error);
-    }
-    reduced->noise.rows = reduced->slabs.normals.rows = 0;
-    for (size_t j = 0, next = 0; j < rows->variables; j++) {
-        if (equations->pivot_of[j] == BL_FREE) {
-            reduced->variables[next++] = j;
+    bl_standard_form *form = &reduced->form;
+    bl_form_clear(row);
+    bl_load_row(reduced->rows, i, level, row);
+    bl_echelon_shorten(&reduced->echelon, row);
+    double scale = ldexp(1, -ilogb(bl_larger(bl_form_largest(row), 0x1p-1000)));
+    size_t next = form->a.starts[r];
+    for (size_t k = 0; k < row->count; k++) {
+        if (bl_form_coefficient(row, k) != 0) {
+            form->a.indices[next] = form->column[row->places[k]];
+            form->a.values[next++] = scale * bl_form_coefficient(row, k);
         }
     }
-    return BILLIARD_OK;
+    form->a.starts[r + 1] = next;
+    form->b[r] = 0 - scale * row->value[row->variables];
+    return scale;
 }
 
-static billiard_status find_shut_slabs(const bl_reduced *reduced, bool *tight, bl_finding *finding,
-                                       billiard_error *error)
+/* Gives a column the ends of the group of row i, which is `shift + rate * column`. An end that
+ * the row owns is exact, and so replaces one that came from another row. */
+static void put_ends(bl_reduced *reduced, const bl_member *members, size_t i, size_t column,
+                     double shift, double rate)
 {
-    const bl_slabs *slabs = &reduced->slabs;
-    for (size_t i = 0; i < slabs->normals.rows; i++) {
-        if (isinf(slabs->lower[i])) {
+    const bl_member *member = &members[i];
+    const bl_member *leader = &members[member->leader];
+    bl_standard_form *form = &reduced->form;
+    reduced->leaders[column] = member->leader;
+    for (size_t k = 0; k < 2; k++) {
+        size_t side = leader->owner[k];
+        size_t end = 2 * column + (k ^ ((member->ratio < 0) != (rate < 0)));
+        if (side == BL_NO_SIDE || (reduced->sides[end] != BL_NO_SIDE && side / 2 != i)) {
             continue;
         }
-        size_t low = slabs->lower_facet[i];
-        size_t high = slabs->upper_facet[i];
-        double width = slabs->upper[i] - slabs->lower[i];
-        double noise = bl_larger(reduced->bound_noise[low], reduced->bound_noise[high]);
-        if (width < -reduced->leniency * noise) {
-            *finding = BL_FOUND_EMPTY;
-            return BILLIARD_OK;
-        }
-        if (width <= BL_CANCELLED * noise) {
-            /* The user has said that this row has room, but it is lost in rounding. */
-            if (low / 2 == high / 2) {
-                return bl_ill_conditioned(error, "tell its sides apart");
-            }
-            tight[low] = tight[high] = true;
-            *finding = BL_FOUND_TIGHT;
-        }
-    }
-    return BILLIARD_OK;
-}
-
-/* The farthest side that cuts the origin off, or else the nearest: loose bounds do not count. */
-static double guess_reach(const bl_slabs *slabs)
-{
-    double farthest = 0;
-    double nearest = INFINITY;
-    for (size_t end = 0; end < 2 * slabs->normals.rows; end++) {
-        double slack = bl_side_sign(end) * *bl_end_bound(slabs, end);
-        farthest = bl_larger(farthest, -slack);
-        nearest = slack > 0 ? bl_smaller(nearest, slack) : nearest;
-    }
-    if (farthest > 0) {
-        return farthest;
-    }
-    return isfinite(nearest) ? nearest : 1;
-}
-
-typedef struct selection {
-    const bl_reduced *reduced;
-    const bool *chosen;
-} selection;
-
-static void load_normal(const void *source, size_t i, bl_form *form)
-{
-    const selection *s = source;
-    for (size_t j = 0; j < form->variables && (s->chosen == NULL || s->chosen[i]); j++) {
-        bl_form_set(form, j, bl_row(&s->reduced->slabs.normals, i)[j],
-                    bl_row(&s->reduced->noise, i)[j]);
+        double bound = side / 2 == i ? *bl_side_bound(reduced->rows, side)
+                                     : member->level + leader->gap[k] / member->ratio;
+        double noise = bl_larger(leader->noise[k] / fabs(member->ratio), fabs(member->level));
+        *bl_column_bound(form, end) = (bound - shift) / rate + 0.0;
+        (end % 2 == 1 ? form->upper_facet : form->lower_facet)[column] =
+            bl_side_facet(reduced->rows, side);
+        reduced->sides[end] = side;
+        reduced->noise[end] = noise / fabs(rate);
     }
 }
 
-bl_echelon bl_level_directions(bl_pool *pool, const bl_reduced *reduced, const bool *chosen)
+/* The short pivots and the equations that gave the other pivots are independent together. */
+static void put_equations(bl_reduced *reduced, const bool *tight, bl_form *row)
 {
-    const bl_matrix *normals = &reduced->slabs.normals;
-    selection s = {reduced, chosen};
-    return bl_echelon_new(pool,
-                          &(bl_system){normals->columns, normals->rows, load_normal, &s, NULL});
-}
-
-/* Much faster than elimination on dense rows, and conclusive when true. */
-static bool plainly_full_rank(bl_pool *pool, const bl_matrix *normals)
-{
-    bl_matrix gram = bl_matrix_zeros(pool, normals->columns, normals->columns);
-    if (pool->failed) {
-        return false;
-    }
-    bl_crossprod(normals->rows, normals->columns, normals->values, normals->stride, gram.values,
-                 gram.stride);
-    for (size_t j = 0; j < gram.rows; j++) {
-        bl_row(&gram, j)[j] *= 1 - PLAIN_EIGENVALUE;
-    }
-    return bl_cholesky(gram.rows, gram.values, gram.stride);
-}
-
-static billiard_status close_lines(bl_reduced *reduced, billiard_error *error)
-{
-    bl_pool work = {0};
-    bl_slabs *slabs = &reduced->slabs;
-    bl_echelon level = plainly_full_rank(&work, &slabs->normals)
-                           ? (bl_echelon){0}
-                           : bl_level_directions(&work, reduced, NULL);
-    for (size_t j = level.variables; j-- > 0 && !work.failed;) {
-        if (level.pivot_of[j] == BL_FREE) {
-            size_t i = slabs->normals.rows;
-            reduced->noise.rows = ++slabs->normals.rows;
-            for (size_t k = 0; k < level.variables; k++) {
-                bl_row(&slabs->normals, i)[k] = bl_row(&reduced->noise, i)[k] = k == j;
-            }
-            slabs->lower[i] = -reduced->reach;
-            slabs->upper[i] = reduced->reach;
-            slabs->lower_facet[i] = slabs->upper_facet[i] = BL_NO_SIDE;
-            reduced->line = reduced->variables[j];
+    const bl_rows *rows = reduced->rows;
+    const bl_echelon *echelon = &reduced->echelon;
+    for (size_t k = 0, r = 0; k < echelon->rank; k++) {
+        size_t i = echelon->sources[k];
+        if (!bl_echelon_is_short(echelon, echelon->pivots[k].columns[0])) {
+            put_row(reduced, r++, i, tight[2 * i] ? rows->lower[i] : rows->upper[i], row);
         }
     }
-    billiard_status status = work.failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
-    bl_pool_free(&work);
-    return status;
 }
 
-billiard_status bl_reduce(bl_pool *pool, const bl_rows *rows, const bl_echelon *equations,
-                          double unit, bool *tight, bl_reduced *reduced, bl_finding *finding,
+static void put_columns(bl_reduced *reduced, const bl_member *members, const bool *slacks,
+                        bl_form *row)
+{
+    const bl_rows *rows = reduced->rows;
+    bl_standard_form *form = &reduced->form;
+    for (size_t j = 0; j < form->variables; j++) {
+        if (!bl_echelon_is_short(&reduced->echelon, j)) {
+            reduced->sources[form->column[j]] = j;
+        }
+    }
+    for (size_t i = 0, k = 0; i < rows->count; i++) {
+        if (slacks[i]) {
+            size_t r = form->equations + k;
+            size_t column = form->first_slack + k;
+            double scale = reduced->scales[k++] = put_row(reduced, r, i, 0, row);
+            form->a.indices[form->a.starts[r + 1]] = column;
+            form->a.values[form->a.starts[r + 1]++] = -1;
+            reduced->sources[column] = i;
+            put_ends(reduced, members, i, column, 0, 1 / scale);
+        } else if (members[i].leader != BL_NO_ROW && is_bound(rows, i)) {
+            size_t j = rows->columns[rows->starts[i]];
+            double value = rows->values[rows->starts[i]];
+            put_ends(reduced, members, i, form->column[j], value * form->offset[j],
+                     value * form->factor[j]);
+        }
+    }
+}
+
+billiard_status bl_reduce(bl_pool *pool, const bl_rows *rows, const bl_echelon *echelon,
+                          const bool *tight, const bl_member *members, bl_reduced *reduced,
                           billiard_error *error)
 {
-    bl_form form = bl_form_new(pool, rows->variables);
-    BL_TRY(allocate(pool, rows, equations, reduced, error));
-    reduced->leniency = INCONSISTENT;
-    for (size_t side = 0; side < 2 * rows->count; side++) {
-        if (tight[side] && !bl_is_equation(rows, side / 2)) {
-            reduced->leniency = SQUEEZED;
+    size_t n = rows->variables;
+    *reduced = (bl_reduced){.rows = rows, .echelon = *echelon, .form.variables = n};
+    reduced->form.column = BL_NEW(pool, size_t, n);
+    reduced->form.offset = BL_NEW(pool, double, n);
+    reduced->form.factor = BL_NEW(pool, double, n);
+    bl_pool work = {0};
+    bool *slacks = BL_NEW(&work, bool, rows->count);
+    bl_form row = bl_form_new(&work, n);
+    bool allocated = !pool->failed && !work.failed;
+    if (allocated) {
+        map_variables(reduced);
+        allocated = allocate(pool, reduced, choose_slacks(rows, members, slacks));
+    }
+    if (allocated) {
+        put_equations(reduced, tight, &row);
+        put_columns(reduced, members, slacks, &row);
+    }
+    bl_pool_free(&work);
+    return allocated ? BILLIARD_OK : BL_NO_MEMORY(error);
+}
+
+void bl_reduce_column(const bl_reduced *reduced, size_t column, bl_form *form)
+{
+    const bl_rows *rows = reduced->rows;
+    size_t source = reduced->sources[column];
+    bl_form_clear(form);
+    if (column < reduced->form.first_slack) {
+        bl_form_set(form, source, 1, 1);
+    } else {
+        double scale = reduced->scales[column - reduced->form.first_slack];
+        for (size_t k = rows->starts[source]; k < rows->starts[source + 1]; k++) {
+            double value = scale * rows->values[k];
+            bl_form_set(form, rows->columns[k], value, fabs(value));
         }
     }
-    *finding = BL_FOUND_EMPTY;
-    for (size_t i = 0; i < rows->count; i++) {
-        if (has_sides(rows, i)) {
-            bl_form_clear(&form);
-            bl_load_row(rows, i, 0, &form);
-            double least_noise = unit * bl_form_largest(&form);
-            bl_echelon_reduce(equations, &form);
-            if (rows->lower[i] > rows->upper[i] ||
-                !add_row(reduced, rows, i, &form, least_noise, tight)) {
-                return BILLIARD_OK;
+    bl_echelon_reduce(&reduced->echelon, form);
+}
+
+void bl_gather_free(const bl_form *form, const size_t *places, double *values, double *noise)
+{
+    for (size_t k = 0; k < form->count; k++) {
+        size_t j = form->places[k];
+        if (bl_form_coefficient(form, k) != 0) {
+            values[places[j]] = form->value[j];
+            if (noise != NULL) {
+                noise[places[j]] = form->noise[j];
             }
         }
     }
-    *finding = BL_FOUND_NOTHING;
-    BL_TRY(bl_merge_parallel(rows, reduced, error));
-    BL_TRY(find_shut_slabs(reduced, tight, finding, error));
-    if (*finding != BL_FOUND_NOTHING) {
-        return BILLIARD_OK;
+}
+
+size_t *bl_free_places(bl_pool *pool, const bl_echelon *echelon)
+{
+    size_t *places = BL_NEW(pool, size_t, echelon->variables);
+    for (size_t j = 0, next = 0; j < echelon->variables && places != NULL; j++) {
+        places[j] = echelon->pivot_of[j] == BL_FREE ? next++ : BL_FREE;
     }
-    reduced->reach = guess_reach(&reduced->slabs);
-    return close_lines(reduced, error);
+    return places;
+}
+
+void bl_columns_at(const bl_reduced *reduced, const double *x, double *columns)
+{
+    size_t first_slack = reduced->form.first_slack;
+    for (size_t c = 0; c < reduced->form.a.columns; c++) {
+        size_t source = reduced->sources[c];
+        columns[c] = c < first_slack ? x[source]
+                                     : reduced->scales[c - first_slack] *
+                                           bl_rows_dot(reduced->rows, source, x, NULL);
+    }
 }

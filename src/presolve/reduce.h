@@ -1,42 +1,43 @@
-/* The inequalities in the variables that the equations leave free. */
+/* The standard form of the user's rows on a flat, with the ties back to those rows. Column c has
+ * the lower end 2 c and the upper end 2 c + 1. */
 #ifndef BL_PRESOLVE_REDUCE_H
 #define BL_PRESOLVE_REDUCE_H
 
-#include "presolve/echelon.h"
-#include "presolve/sides.h"
-
-typedef enum bl_finding {
-    BL_FOUND_NOTHING,
-    BL_FOUND_INTERIOR,
-    BL_FOUND_TIGHT,
-    BL_FOUND_EMPTY
-} bl_finding;
+#include "presolve/parallel.h"
+#include "presolve/standard_form.h"
 
 typedef struct bl_reduced {
-    size_t *variables;   /* The user's number of each free variable. */
-    bl_slabs slabs;      /* No two are parallel. Each row's largest entry is near 1. */
-    bl_matrix noise;     /* Of the slabs' normals. */
-    double *bound_noise; /* By side of the user's rows. */
-    double leniency;     /* The share of its noise by which a bound may be missed. */
-    double reach;        /* A first guess at the distance from the origin to the interior. */
-    size_t line;         /* A variable along which there is a whole line, or SIZE_MAX. */
+    const bl_rows *rows;
+    bl_echelon echelon;
+    bl_standard_form form;
+    size_t *sources; /* The user's variable that each column is, or for a slack the user's row. */
+    double *scales;  /* Each slack over its row. */
+    size_t *leaders; /* Columns with the same one are parallel; BL_NO_ROW if there is no end. */
+    size_t *sides;   /* The side that each end stands for, or BL_NO_SIDE. */
+    double *noise;   /* Of each end. */
 } bl_reduced;
 
-/* Refuses a polytope that is too large if `rank` of its rows are independent equations. */
-billiard_status bl_check_limits(const bl_rows *rows, size_t rank, billiard_error *error);
+static inline double *bl_column_bound(const bl_standard_form *form, size_t end)
+{
+    return &(end % 2 == 1 ? form->upper : form->lower)[end / 2];
+}
 
-/* Adds `row i . x - level` to a form of zeros. */
-void bl_load_row(const bl_rows *rows, size_t i, double level, bl_form *form);
-
-/* Marks in `tight` the sides that the equations hold at their bound, and the opposite sides that
- * leave no room between them; it finds something only in the second case. Each direction in which
- * no row changes is closed by a slab without owners, so that the normals have full rank. Bounds are
- * taken to carry the rounding errors of their rows at variables of size `unit`, which may be 0. */
-billiard_status bl_reduce(bl_pool *pool, const bl_rows *rows, const bl_echelon *equations,
-                          double unit, bool *tight, bl_reduced *reduced, bl_finding *finding,
+/* Everything but the centre and the spread. It keeps the pointers of `rows` and `echelon`. */
+billiard_status bl_reduce(bl_pool *pool, const bl_rows *rows, const bl_echelon *echelon,
+                          const bool *tight, const bl_member *members, bl_reduced *reduced,
                           billiard_error *error);
 
-/* The echelon form of the directions along which the chosen slabs, or all for NULL, are level. */
-bl_echelon bl_level_directions(bl_pool *pool, const bl_reduced *reduced, const bool *chosen);
+/* Replaces a form by a column, in the free variables. */
+void bl_reduce_column(const bl_reduced *reduced, size_t column, bl_form *form);
+
+/* Writes the coefficients of a reduced form, and unless it is NULL their noise, in a row with a
+ * place for each free variable. `places` comes from bl_free_places(). */
+void bl_gather_free(const bl_form *form, const size_t *places, double *values, double *noise);
+
+/* Each free variable's place among them; check `pool->failed`. */
+size_t *bl_free_places(bl_pool *pool, const bl_echelon *echelon);
+
+/* The columns at the user's point x. */
+void bl_columns_at(const bl_reduced *reduced, const double *x, double *columns);
 
 #endif

@@ -1,4 +1,5 @@
 #include "presolve/rows.h"
+#include "core/order.h"
 #include <math.h>
 
 bl_rows bl_rows_new(bl_pool *pool, size_t variables, size_t count, size_t entries)
@@ -57,6 +58,25 @@ double bl_rows_dot(const bl_rows *rows, size_t i, const double *x, double *size)
         *size = magnitude;
     }
     return sum;
+}
+
+double bl_row_size(const bl_rows *rows, size_t i, const double *centre, const double *spread)
+{
+    double size = 0;
+    for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
+        size_t j = rows->columns[k];
+        size += fabs(rows->values[k]) * (fabs(centre[j]) + spread[j]);
+    }
+    return size;
+}
+
+double bl_rows_largest(const bl_rows *rows, size_t i)
+{
+    double largest = 0;
+    for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
+        largest = bl_larger(largest, fabs(rows->values[k]));
+    }
+    return largest;
 }
 
 void bl_rows_bounds(const bl_rows *rows, double *least, double *most)

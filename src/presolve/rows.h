@@ -33,6 +33,12 @@ static inline size_t bl_rows_entries(const bl_rows *rows) { return rows->starts[
 /* Row i times x. Unless it is NULL, `size` gets the sum of the terms' magnitudes. */
 double bl_rows_dot(const bl_rows *rows, size_t i, const double *x, double *size);
 
+/* The size of the terms of row i over a body, which its rounding errors follow. */
+double bl_row_size(const bl_rows *rows, size_t i, const double *centre, const double *spread);
+
+/* The largest magnitude in row i, or 0. */
+double bl_rows_largest(const bl_rows *rows, size_t i);
+
 /* The bounds on each variable that the rows with one entry set. */
 void bl_rows_bounds(const bl_rows *rows, double *least, double *most);
 

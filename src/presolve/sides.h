@@ -3,7 +3,6 @@
 #define BL_PRESOLVE_SIDES_H
 
 #include "presolve/rows.h"
-#include "rounding/slabs.h"
 
 #define BL_NO_SIDE SIZE_MAX
 
@@ -30,27 +29,5 @@ static inline bool bl_is_equation(const bl_rows *rows, size_t i)
 {
     return rows->lower[i] == rows->upper[i];
 }
-
-/* The same numbering for the ends of slabs. */
-static inline double *bl_end_bound(const bl_slabs *slabs, size_t end)
-{
-    return &(end % 2 == 1 ? slabs->upper : slabs->lower)[end / 2];
-}
-
-/* Until preparation ends, the facet numbers of slabs are sides of the user's rows. */
-static inline size_t *bl_end_owner(const bl_slabs *slabs, size_t end)
-{
-    return &(end % 2 == 1 ? slabs->upper_facet : slabs->lower_facet)[end / 2];
-}
-
-/* Marks the sides that own an end, and counts them. */
-size_t bl_mark_owners(const bl_slabs *slabs, bool *sides);
-
-/* Takes an end away. bl_slabs_tidy() must follow before anything reads the slabs as usual. */
-void bl_end_drop(const bl_slabs *slabs, size_t end);
-
-/* Removes slabs without ends and turns those without an upper one. `along`, which may be NULL, has
- * a row for each slab that moves with it. */
-void bl_slabs_tidy(bl_slabs *slabs, bl_matrix *along);
 
 #endif

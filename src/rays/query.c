@@ -20,8 +20,8 @@ billiard_status bl_query_start(bl_query *query, const billiard_body *body,
 {
     BL_GIVEN(body, error);
     if (workspace == NULL) {
-        BL_REQUIRE(is_empty(body) || body->shape->scratch_bytes == 0, error,
-                   "this kind of body needs a workspace");
+        BL_REQUIRE(is_empty(body) || body->shape->scratch_bytes == 0 || body->polytope != NULL,
+                   error, "this kind of body needs a workspace");
         *query = (bl_query){{.body = body, .spare = local, .spare_length = BL_LOCAL_SPARE}, NULL};
         return BILLIARD_OK;
     }
@@ -108,13 +108,7 @@ billiard_status bl_query_normal(bl_query query, const double *x, size_t facet, d
 static billiard_status check_within_hull(const billiard_body *body, const double *v,
                                          billiard_error *error)
 {
-    const bl_matrix *basis = &body->frame.basis;
-    double within = 0;
-    for (size_t i = 0; i < basis->rows; i++) {
-        double along = bl_dot(basis->columns, bl_row(basis, i), v);
-        within += along * along;
-    }
-    BL_REQUIRE(within >= (1 - HULL_ANGLE * HULL_ANGLE) * bl_dot(body->info.variables, v, v), error,
+    BL_REQUIRE(bl_directions_hold(&body->directions, v, HULL_ANGLE), error,
                "v leaves the body's affine hull, which has dimension %zu", body->info.dimension);
     return BILLIARD_OK;
 }

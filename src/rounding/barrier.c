@@ -1,6 +1,6 @@
 #include "rounding/barrier.h"
 #include "core/order.h"
-#include "presolve/sides.h"
+#include "rounding/ends.h"
 #include <math.h>
 #include <string.h>
 
@@ -35,9 +35,7 @@ static billiard_status find_step(bl_barrier *b, billiard_error *error)
             }
         }
     }
-    if (!bl_metric_fit(&b->metric, b->weights)) {
-        return bl_ill_conditioned(error, "find its centre");
-    }
+    BL_TRY(bl_metric_fit(&b->metric, b->weights, error));
     bl_barrier_gradient(b, b->pull, b->step);
     double decrement = sqrt(bl_metric_solve(&b->metric, b->step));
     bl_scale(b->metric.axes.rows, -1, b->step);
@@ -56,15 +54,15 @@ static billiard_status start_at_level(bl_barrier *b, double level, billiard_erro
 }
 
 billiard_status bl_barrier_start(bl_pool *pool, const bl_slabs *slabs, const bl_matrix *hessian,
-                                 const double *slope, const double *point, bl_barrier *barrier,
-                                 billiard_error *error)
+                                 const double *slope, const bl_progress *progress,
+                                 bl_barrier *barrier, billiard_error *error)
 {
     size_t m = slabs->normals.rows;
     size_t d = slabs->normals.columns;
     bl_barrier *b = barrier;
     *b = (bl_barrier){.slabs = slabs, .slope = slope};
-    b->metric = bl_metric_new(pool, &slabs->normals, hessian);
-    b->point = point != NULL ? BL_COPY(pool, double, point, d) : BL_NEW(pool, double, d);
+    b->metric = bl_metric_new(pool, &slabs->normals, hessian, progress);
+    b->point = BL_NEW(pool, double, d);
     b->step = BL_NEW(pool, double, d);
     b->slack = BL_NEW(pool, double, 2 * m);
     b->dual = BL_NEW(pool, double, 2 * m);
@@ -74,9 +72,8 @@ billiard_status bl_barrier_start(bl_pool *pool, const bl_slabs *slabs, const bl_
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    bl_project(&slabs->normals, b->point, b->rates);
     for (size_t end = 0; end < 2 * m; end++) {
-        b->slack[end] = bl_side_sign(end) * (*bl_end_bound(slabs, end) - b->rates[end / 2]);
+        b->slack[end] = bl_side_sign(end) * *bl_end_bound(slabs, end);
         if (!(b->slack[end] > 0)) {
             return bl_ill_conditioned(error, "find its centre");
         }

@@ -21,11 +21,11 @@ typedef struct bl_barrier {
     bool centred;
 } bl_barrier;
 
-/* Starts at a point strictly inside, or the origin for NULL, and finds the first step. The hessian
+/* Starts at the origin, which is strictly inside, and finds the first step. The hessian
  * is dense or NULL. */
 billiard_status bl_barrier_start(bl_pool *pool, const bl_slabs *slabs, const bl_matrix *hessian,
-                                 const double *slope, const double *point, bl_barrier *barrier,
-                                 billiard_error *error);
+                                 const double *slope, const bl_progress *progress,
+                                 bl_barrier *barrier, billiard_error *error);
 
 /* Takes the step and finds the next. */
 billiard_status bl_barrier_advance(bl_barrier *barrier, billiard_error *error);

@@ -42,18 +42,19 @@ static double match_site(const propagation *p, size_t i)
     return bl_larger(fabs(mean), fabs(variance - 1) / bl_larger(variance, 1));
 }
 
-/* Proposes new sites and returns how far they are from the old, singly or all together. `growth`
- * gets the most that the precision along an axis would gain. */
-static double propose(const propagation *p, double *growth)
+/* Proposes new sites. `distance` gets how far they are from the old, singly or all together, and
+ * `growth` the most that the precision along an axis would gain. */
+static billiard_status propose(const propagation *p, double *distance, double *growth,
+                               billiard_error *error)
 {
     bl_barrier *b = p->barrier;
     bl_metric *metric = &b->metric;
-    bl_metric_map(metric);
+    BL_TRY(bl_metric_map(metric, error));
     double change = 0;
     for (size_t i = 0; i < b->slabs->normals.rows; i++) {
         change = bl_larger(change, match_site(p, i));
     }
-    bl_metric_weigh(metric, p->weights);
+    BL_TRY(bl_metric_weigh(metric, p->weights, error));
     bl_barrier_gradient(b, p->pull, b->step);
     bl_combine(&metric->axes, b->step, metric->work);
     *growth = 0;
@@ -64,7 +65,8 @@ static double propose(const propagation *p, double *growth)
         *growth = bl_larger(*growth, row[j] > 0 ? size : 0);
         change = bl_larger(change, bl_larger(size, fabs(metric->work[j])));
     }
-    return change;
+    *distance = change;
+    return BILLIARD_OK;
 }
 
 /* Finds the step of the mean under a share of the update; false if that leaves the slabs. */
@@ -95,22 +97,25 @@ static bool try_share(const propagation *p, double share)
     return bl_barrier_room(b) == 1;
 }
 
-static bool update(const propagation *p, double share)
+static billiard_status update(const propagation *p, double share, bool *stuck,
+                              billiard_error *error)
 {
     bl_barrier *b = p->barrier;
     for (int halving = 0; !try_share(p, share); halving++) {
-        if (halving == MOST_HALVINGS) {
-            return false;
+        BL_TRY(bl_progress_tick(b->metric.progress, error));
+        *stuck = halving == MOST_HALVINGS;
+        if (*stuck) {
+            return BILLIARD_OK;
         }
         share /= 2;
     }
-    bl_metric_rebase(&b->metric, &p->factor);
+    BL_TRY(bl_metric_rebase(&b->metric, &p->factor, error));
     bl_barrier_move(b, 1);
     for (size_t i = 0; i < b->slabs->normals.rows; i++) {
         b->weights[i] += share * (p->weights[i] - b->weights[i]);
         b->pull[i] = p->mixed_pull[i] + b->weights[i] * b->rates[i];
     }
-    return true;
+    return BILLIARD_OK;
 }
 
 billiard_status bl_propagate(bl_pool *pool, bl_barrier *barrier, billiard_error *error)
@@ -131,15 +136,18 @@ billiard_status bl_propagate(bl_pool *pool, bl_barrier *barrier, billiard_error 
     }
     double share = MOST_DAMPING;
     double last_change = INFINITY;
-    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+    bool stuck = false;
+    for (int sweep = 0; sweep < MOST_SWEEPS && !stuck; sweep++) {
         double growth = 0;
-        double change = propose(&p, &growth);
+        double change = 0;
+        BL_TRY(propose(&p, &change, &growth, error));
         share = change > last_change ? bl_larger(0.6 * share, 0.1)
                                      : bl_smaller(1.2 * share, MOST_DAMPING);
         last_change = change;
-        if (change < SETTLED || !update(&p, share / bl_larger(share * growth, 1))) {
+        if (change < SETTLED) {
             break;
         }
+        BL_TRY(update(&p, share / bl_larger(share * growth, 1), &stuck, error));
     }
     return BILLIARD_OK;
 }

@@ -23,6 +23,9 @@ typedef struct pruning {
     bool *needed;    /* By side. */
     double *rates;
     double budget;
+    const bl_progress *progress;
+    billiard_error *error;
+    billiard_status status; /* A cancellation ends the work by taking the budget away. */
 } pruning;
 
 static void index_ends(pruning *p)
@@ -95,6 +98,11 @@ static void sweep(pruning *p)
     size_t dropped = 0;
     index_ends(p);
     for (size_t k = 0; k < count && p->tableau.work < p->budget; k++) {
+        p->status = bl_progress_tick(p->progress, p->error);
+        if (p->status != BILLIARD_OK) {
+            p->budget = 0;
+            break;
+        }
         size_t side = p->queue[k].index;
         size_t end = p->ends[side];
         if (!p->needed[side]) {
@@ -165,10 +173,12 @@ static void screen(bl_pool *work, pruning *p)
 }
 
 billiard_status bl_prune(const bl_rows *rows, bl_slabs *slabs, bl_matrix *tolerances,
-                         billiard_error *error)
+                         const bl_progress *progress, billiard_error *error)
 {
     bl_pool work = {0};
     pruning p = {.rows = rows, .slabs = slabs, .tolerances = tolerances, .budget = FIRST_BUDGET};
+    p.progress = progress;
+    p.error = error;
     p.tableau = bl_tableau_new(&work, slabs);
     p.queue = BL_NEW(&work, bl_keyed, 2 * slabs->normals.rows);
     p.ends = BL_NEW(&work, size_t, 2 * rows->count);
@@ -177,10 +187,10 @@ billiard_status bl_prune(const bl_rows *rows, bl_slabs *slabs, bl_matrix *tolera
     if (!work.failed && slabs->normals.rows > CROWDED * (slabs->normals.columns + FEW)) {
         screen(&work, &p);
     }
-    billiard_status status = work.failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
-    if (status == BILLIARD_OK && p.tableau.work < p.budget) {
+    if (!work.failed && p.tableau.work < p.budget) {
         sweep(&p);
     }
+    billiard_status status = work.failed ? BL_NO_MEMORY(error) : p.status;
     bl_pool_free(&work);
     return status;
 }

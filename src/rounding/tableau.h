@@ -2,7 +2,7 @@
 #ifndef BL_ROUNDING_TABLEAU_H
 #define BL_ROUNDING_TABLEAU_H
 
-#include "presolve/sides.h"
+#include "rounding/ends.h"
 
 typedef struct bl_tableau {
     const bl_slabs *slabs;

@@ -194,12 +194,31 @@ static billiard_status check_hull(const billiard_body *body, billiard_error *err
     return BILLIARD_OK;
 }
 
+/* A large flat polytope has no basis, but the projection of a Gaussian is one within the hull. */
+static billiard_status projected_direction(const billiard_body *body, const gsl_rng *rng,
+                                           billiard_law law, const double *normal,
+                                           double *direction, billiard_error *error)
+{
+    size_t n = body->info.variables;
+    double scale;
+    BL_TRY(check_direction(rng, law, n, normal, direction, &scale, error));
+    BL_REQUIRE(bl_directions_hold(&body->directions, normal, 1e-5), error,
+               "normal does not lie in the body's affine hull");
+    double extra = bl_rng_gaussians(rng, n, direction);
+    BL_TRY(bl_directions_project(&body->directions, direction, NULL, error));
+    shape_direction(law, n, normal, scale, extra, direction);
+    return BILLIARD_OK;
+}
+
 billiard_status billiard_body_direction(const billiard_body *body, const gsl_rng *rng,
                                         billiard_law law, const double *normal, double *direction,
                                         billiard_error *error)
 {
     BL_TRY(check_hull(body, error));
-    const bl_matrix *basis = &body->frame.basis;
+    if (body->directions.sparse != NULL) {
+        return projected_direction(body, rng, law, normal, direction, error);
+    }
+    const bl_matrix *basis = &body->directions.basis;
     size_t n = basis->columns;
     if (basis->rows == n) {
         return billiard_direction(rng, law, n, normal, direction, error);

@@ -234,7 +234,7 @@ static void empty_bodies_name_an_irreducible_conflict(void **state)
     (void)state;
     billiard_body *body = TABLE_BODY(3,
         0, 0, 1, 0, 1,   1, 0, 0, AT_MOST(1),   1, 1, 1, AT_MOST(9),   0, 1, 0, AT_MOST(1),
-        1, 1, 0, EQUALS(2 + 1e-8),   1, -1, 0, AT_MOST(5));
+        1, 1, 0, EQUALS(2 + 1e-5),   1, -1, 0, AT_MOST(5));
     billiard_info info = expect_defect(body, BILLIARD_ERROR_EMPTY, "empty: row 2, row 4 and row 5");
     EXPECT_LIST(info.conflict, 1, 3, 4);
     assert_null(info.interior_point);
@@ -260,8 +260,6 @@ static void what_doubles_cannot_hold_is_refused(void **state)
     (void)state;
     billiard_body *body;
     billiard_error error;
-    assert_fails(billiard_body_box(&body, 1, NUMBERS(1e15), NUMBERS(1e15 + 1), &error),
-                 BILLIARD_ERROR_NUMERICAL, &error, "double precision");
     const double a[] = {1, -1, -1, 1, 1, 1, -1, -1};
     assert_fails(billiard_body_polytope(&body, 2, 4, a, NUMBERS(1, 1, 1e20, 1e20), &error),
                  BILLIARD_ERROR_NUMERICAL, &error, "double precision");

@@ -14,7 +14,7 @@ static size_t facet_towards(const billiard_body *body, const double *v)
 {
     billiard_hit hit;
     billiard_error error;
-    assert_ok(billiard_body_intersect(body, body->frame.origin, v, &hit, NULL, NULL, &error),
+    assert_ok(billiard_body_intersect(body, body->info.interior_point, v, &hit, NULL, NULL, &error),
               &error);
     return hit.facet;
 }
@@ -213,13 +213,12 @@ static void sizes_past_the_limits_are_refused(void **state)
                    BILLIARD_ERROR_LIMIT, "rows");
     expect_refusal((billiard_polytope){.variables = 1000, .rows = 1000000}, BILLIARD_ERROR_LIMIT,
                    "entries");
-    expect_refusal((billiard_polytope){.variables = BILLIARD_MAX_DIMENSION + 1},
-                   BILLIARD_ERROR_LIMIT, "dimensions");
     billiard_body *body;
     billiard_error error;
     assert_fails(billiard_body_simplex(&body, SIZE_MAX, &error), BILLIARD_ERROR_LIMIT, &error,
                  "variables");
-    assert_fails(billiard_body_birkhoff(&body, 72, &error), BILLIARD_ERROR_LIMIT, &error, "order");
+    assert_fails(billiard_body_birkhoff(&body, 1001, &error), BILLIARD_ERROR_LIMIT, &error,
+                 "order");
     assert_fails(billiard_body_polytope(&body, 1, 1, NUMBERS(1), NULL, &error),
                  BILLIARD_ERROR_ARGUMENT, &error, "b is NULL");
 }

@@ -101,6 +101,7 @@ static void a_simplex_becomes_isotropic(void **state)
     billiard_body *body;
     billiard_error error;
     assert_ok(billiard_body_simplex(&body, n, &error), &error);
+    assert_ok(bl_body_round(body, NULL, &error), &error);
     const bl_slabs *slabs = &body->region.slabs;
     for (size_t i = 0; i <= n; i++) {
         assert_close(slabs->upper[i], sqrt((n + 2.0) / n), 0.05);
@@ -127,10 +128,12 @@ static void sparse_rows_keep_their_zeros_where_scaling_is_enough(void **state)
                            .lower = lower,
                            .upper = upper};
     billiard_body *body = described_body(p);
+    assert_int_equal(bl_body_round(body, NULL, NULL), BILLIARD_OK);
     assert_true(body->frame.axes.diagonal);
     billiard_body_free(body);
     p.row_lower = NUMBERS(1.49);
     body = described_body(p);
+    assert_int_equal(bl_body_round(body, NULL, NULL), BILLIARD_OK);
     assert_false(body->frame.axes.diagonal);
     billiard_body_free(body);
 }

@@ -84,6 +84,11 @@ static billiard_status construct(const scene *on, billiard_error *error)
 {
     billiard_body *body;
     billiard_status status = on->make(&body, error);
+    billiard_info info;
+    if (status == BILLIARD_OK && billiard_body_info(body, &info, error) == BILLIARD_ERROR_MEMORY) {
+        billiard_body_free(body);
+        return BILLIARD_ERROR_MEMORY;
+    }
     return settle(status, body);
 }
 
@@ -127,6 +132,13 @@ static void readers_survive(void **state)
     }
 }
 
+/* A body keeps its rounding once that has succeeded, which is no leak. */
+static void round_ahead(const billiard_body *body)
+{
+    billiard_info info;
+    assert_int_equal(billiard_body_info(body, &info, NULL), BILLIARD_OK);
+}
+
 static billiard_status start_walkers(const scene *on, billiard_error *error)
 {
     tracer own;
@@ -168,6 +180,7 @@ static void chains_and_oracles_allocate_only_to_start(void **state)
         billiard_error error;
         billiard_body *body;
         assert_ok(e->make(&body, &error), &error);
+        round_ahead(body);
         for (size_t w = 0; w < COUNT_OF(chain_walks); w++) {
             starve(start_walkers,
                    &(scene){.name = e->name, .body = body, .options.walk = chain_walks[w]});
@@ -193,6 +206,7 @@ static void starve_both_paths(scene on)
         billiard_error error;
         billiard_body *body;
         assert_ok(makers[i](&body, &error), &error);
+        round_ahead(body);
         on.body = body;
         starve(use_body, &on);
         billiard_body_free(body);
@@ -234,6 +248,7 @@ static void narrow_densities_survive(void **state)
                                         .deviations = (double[]){0.01, 0.01}}};
     assert_ok(billiard_body_simplex(&body, 2, &error), &error);
     for (size_t k = 0; k < COUNT_OF(narrow); k++) {
+        round_ahead(body);
         starve(use_body,
                &(scene){.name = "narrow",
                         .body = body,

@@ -129,6 +129,7 @@ static billiard_status make_image(billiard_body **body, bl_pool *pool, bl_affine
                                   size_t variables, billiard_error *error)
 {
     const billiard_body *base = map->base;
+    BL_TRY(bl_body_round(base, NULL, error));
     if (!bl_is_empty(base)) {
         map->matrix = read_matrix(pool, map->values, variables, base->info.variables);
         BL_TRY(pool->failed ? BL_NO_MEMORY(error) : examine(pool, map, error));

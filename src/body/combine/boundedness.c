@@ -69,9 +69,11 @@ static billiard_status show_bounded(bl_pool *pool, bl_axis_fit *fit, const bl_re
     billiard_body *polytope;
     BL_TRY(enclose(pool, &round, &outer, error));
     BL_TRY(bl_slab_polytope(&polytope, &outer, error));
-    bool bounded = polytope->defect.status == BILLIARD_OK && polytope->info.aspect_ratio < 1e6;
+    billiard_status status = bl_body_check(polytope, error);
+    status = status == BILLIARD_OK ? bl_body_round(polytope, NULL, error) : status;
+    bool endless = status == BILLIARD_OK && polytope->rounding.info.aspect_ratio >= 1e6;
     billiard_body_free(polytope);
-    return bounded ? BILLIARD_OK : BILLIARD_ERROR_UNBOUNDED;
+    return endless ? BILLIARD_ERROR_UNBOUNDED : status;
 }
 
 billiard_status bl_fit_axes_if_bounded(bl_pool *pool, bl_axis_fit *fit, const bl_region *region,

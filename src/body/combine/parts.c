@@ -13,6 +13,8 @@
 billiard_status bl_begin_combined(billiard_body *body, const char *kind, const billiard_body *first,
                                   const billiard_body *second, size_t extra, billiard_error *error)
 {
+    BL_TRY(bl_body_round(first, NULL, error));
+    BL_TRY(second != NULL ? bl_body_round(second, NULL, error) : BILLIARD_OK);
     body->parts[0] = bl_body_retain(first);
     body->info.facet_numbers = first->info.facet_numbers + extra;
     if (second != NULL) {

@@ -3,8 +3,8 @@
 #include <billiard/polytope.h>
 #include <math.h>
 
-/* The highest order whose Birkhoff polytope is within the limit on the dimension. */
-#define MOST_ORDER 71
+/* The highest order whose Birkhoff polytope is within the limit on the variables. */
+#define MOST_ORDER 1000
 
 static void measure_box(billiard_body *box)
 {
@@ -88,7 +88,7 @@ billiard_status billiard_body_simplex(billiard_body **body, size_t variables, bi
 {
     BL_GIVEN(body, error);
     *body = NULL;
-    BL_TRY(bl_check_count("variables", variables, BILLIARD_MAX_DIMENSION, error));
+    BL_TRY(bl_check_count("variables", variables, BILLIARD_MAX_VARIABLES, error));
     BL_TRY(weights(body, variables, 1, variables, false, error));
     billiard_body *simplex = *body;
     for (size_t k = 2; k <= variables; k++) {

@@ -202,6 +202,8 @@ static billiard_status construct(billiard_body **body, const billiard_body *base
     billiard_status status =
         describe(&work, base != NULL ? base->polytope : NULL, *p, &polytope, error);
     if (status == BILLIARD_OK) {
+        polytope.prepared = base != NULL ? base->polytope->prepared : NULL;
+        polytope.progress = (bl_progress){p->progress, p->progress_data, BILLIARD_PREPARING};
         bool inherits = base != NULL && p->variable_names == NULL;
         status = bl_body_from_rows(body, &polytope,
                                    inherits ? base->variable_names : p->variable_names, error);

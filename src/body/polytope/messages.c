@@ -104,8 +104,13 @@ void bl_describe_empty(billiard_body *body, const bool *sides)
     if (named < conflict->count) {
         snprintf(end, NAME_BYTES, " and %zu more", conflict->count - named);
     }
-    bl_describe(&body->defect, BILLIARD_ERROR_EMPTY, "the body is empty: %s cannot hold%s", list,
-                conflict->count > 1 ? " together" : "");
+    char miss[NAME_BYTES] = "";
+    if (body->info.miss > 0) {
+        snprintf(miss, sizeof miss, "; %s by %.3g", conflict->count > 1 ? "they miss" : "it misses",
+                 body->info.miss);
+    }
+    bl_describe(&body->defect, BILLIARD_ERROR_EMPTY, "the body is empty: %s cannot hold%s%s", list,
+                conflict->count > 1 ? " together" : "", miss);
 }
 
 void bl_describe_unbounded(billiard_body *body, size_t variable, bool falls)

@@ -3,7 +3,7 @@
 #define BL_BODY_POLYTOPE_POLYTOPE_H
 
 #include "body/body.h"
-#include "presolve/rows.h"
+#include "presolve/prepare.h"
 #include <billiard/polytope.h>
 
 typedef struct bl_polytope {
@@ -11,6 +11,8 @@ typedef struct bl_polytope {
     size_t facet_numbers;   /* Every side that is present has a number below this. */
     const char **row_names; /* NULL, or one for each row, which may be NULL. */
     bool standard; /* The last `variables` rows are the bounds, and the numbers are the API's. */
+    const bl_prepared *prepared; /* In a body. In a description, that of its base, or NULL. */
+    bl_progress progress;        /* Only in a description. */
 } bl_polytope;
 
 /* Copies and prepares a polytope, and ends as bl_body_finish() does. The names may be NULL. A

@@ -79,7 +79,8 @@ static billiard_status contains(const bl_shape *shape, const double *x, bool *in
     return BILLIARD_OK;
 }
 
-static void write_normal(const bl_row_shape *self, size_t side, double *normal)
+static billiard_status write_normal(const bl_row_shape *self, size_t side, double *normal,
+                                    void *scratch, billiard_error *error)
 {
     const bl_rows *rows = &self->facets.rows;
     size_t i = side / 2;
@@ -87,12 +88,17 @@ static void write_normal(const bl_row_shape *self, size_t side, double *normal)
     memset(normal, 0, self->shape.size * sizeof *normal);
     if (self->normals.rows > 0) {
         bl_along(rows->variables, normal, sign, bl_row(&self->normals, i), normal);
-        return;
+        return BILLIARD_OK;
     }
     double factor = sign / self->lengths[i];
     for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
         normal[rows->columns[k]] = factor * rows->values[k];
     }
+    if (self->body->directions.sparse != NULL) {
+        BL_TRY(bl_directions_project(&self->body->directions, normal, scratch, error));
+        bl_normalise(rows->variables, normal);
+    }
+    return BILLIARD_OK;
 }
 
 static size_t side_of(const bl_row_shape *self, size_t facet)
@@ -139,13 +145,12 @@ static bool careful_cast(const bl_row_shape *self, const double *x, const double
 static billiard_status cast(const bl_shape *shape, const double *x, const double *v,
                             billiard_hit *hit, double *normal, void *scratch, billiard_error *error)
 {
-    (void)scratch;
     const bl_row_shape *self = (const bl_row_shape *)shape;
     if (!quick_cast(shape, x, v, hit) && !careful_cast(self, x, v, hit)) {
         return BL_FAIL(error, BILLIARD_ERROR_OUTSIDE, "the ray starts outside the polytope");
     }
     if (normal != NULL && hit->facet != BILLIARD_NO_FACET) {
-        write_normal(self, side_of(self, hit->facet), normal);
+        return write_normal(self, side_of(self, hit->facet), normal, scratch, error);
     }
     return BILLIARD_OK;
 }
@@ -169,7 +174,6 @@ static size_t nearest_side(const bl_row_shape *self, const double *x)
 static billiard_status normal_at(const bl_shape *shape, const double *x, size_t *facet,
                                  double *normal, void *scratch, billiard_error *error)
 {
-    (void)scratch;
     const bl_row_shape *self = (const bl_row_shape *)shape;
     size_t side = side_of(self, *facet);
     if (*facet == BILLIARD_NO_FACET) {
@@ -181,8 +185,7 @@ static billiard_status normal_at(const bl_shape *shape, const double *x, size_t 
         *facet = bl_side_facet(&self->facets.rows, side);
     }
     BL_REQUIRE(side != BL_NO_SIDE, error, "the polytope has no facet numbered %zu", *facet);
-    write_normal(self, side, normal);
-    return BILLIARD_OK;
+    return write_normal(self, side, normal, scratch, error);
 }
 
 static void snap(const bl_shape *shape, size_t facet, double *point, void *scratch)

@@ -10,6 +10,7 @@
 #define FACET_ROUNDING (16 * BL_ROUNDING)
 #define EQUATION_ROUNDING 1e-12
 #define DRIFT 1e-11
+#define FORGIVEN_MISSES 4 /* Times the worst miss, where the rows had to be forgiven. */
 
 static bl_tolerant_rows select_rows(bl_pool *pool, const bl_rows *rows, const bool *sides)
 {
@@ -50,7 +51,8 @@ static void settle_equations(const bl_tolerant_rows *equations, const bl_prepare
         bl_rows_dot(rows, i, prepared->spread, &spread);
         equations->allowance[i] =
             fabs(bl_rows_dot(rows, i, prepared->origin, NULL) - rows->lower[i]) +
-            EQUATION_ROUNDING * bl_row_size(rows, i, prepared) + DRIFT * spread;
+            EQUATION_ROUNDING * bl_row_size(rows, i, prepared->origin, prepared->spread) +
+            DRIFT * spread + FORGIVEN_MISSES * prepared->miss;
     }
 }
 
@@ -65,7 +67,10 @@ static void settle_facets(const bl_row_shape *self, const bl_prepared *prepared)
         double slack = bl_smaller(rows->upper[i] - centre, centre - rows->lower[i]);
         /* The centre of an unbounded body can be anywhere. */
         self->facets.allowance[i] =
-            self->unbounded ? 0 : FACET_ROUNDING * bl_row_size(rows, i, prepared) + DRIFT * slack;
+            self->unbounded
+                ? 0
+                : FACET_ROUNDING * bl_row_size(rows, i, prepared->origin, prepared->spread) +
+                      DRIFT * slack;
         self->lengths[i] =
             bl_length(rows->starts[i + 1] - rows->starts[i], rows->values + rows->starts[i]);
         for (size_t side = 2 * i; side < 2 * i + 2; side++) {
@@ -101,16 +106,10 @@ static void project_rows(bl_pool *pool, bl_row_shape *self, const bl_matrix *bas
 static void select_facets(bl_pool *pool, const bl_rows *rows, const bl_prepared *prepared,
                           bl_row_shape *self)
 {
-    bool *owners = BL_NEW(pool, bool, 2 * rows->count);
-    if (pool->failed) {
-        return;
-    }
-    bl_mark_owners(&prepared->slabs, owners);
-    self->facets = select_rows(pool, rows, owners);
+    self->facets = select_rows(pool, rows, prepared->facets);
     self->equations = select_rows(pool, rows, prepared->tight);
     self->lengths = BL_NEW(pool, double, self->facets.rows.count);
     self->sides = BL_NEW(pool, size_t, self->facet_numbers);
-    bl_pool_release(pool, owners);
 }
 
 const bl_shape *bl_row_shape_new(billiard_body *body, const bl_prepared *prepared)
@@ -126,9 +125,9 @@ const bl_shape *bl_row_shape_new(billiard_body *body, const bl_prepared *prepare
     if (self->empty) {
         return &self->shape;
     }
-    self->unbounded = prepared->unbounded != SIZE_MAX;
+    self->unbounded = prepared->ray != NULL;
     self->facet_numbers = body->polytope->facet_numbers;
-    self->solved = prepared->equations;
+    self->solved = prepared->reduced.echelon;
     self->body = body;
     select_facets(pool, &body->polytope->rows, prepared, self);
     if (pool->failed) {
@@ -141,8 +140,10 @@ const bl_shape *bl_row_shape_new(billiard_body *body, const bl_prepared *prepare
     self->table = bl_row_table_new(pool, rows, self->facets.allowance,
                                    self->unbounded ? NULL : prepared->origin);
     body->faces.distinct = &self->table.rows;
-    if (body->frame.axes.rows < n) {
-        project_rows(pool, self, &body->frame.basis);
+    if (body->directions.sparse != NULL) {
+        self->shape.scratch_bytes = bl_directions_scratch(&body->directions);
+    } else if (body->info.dimension < n) {
+        project_rows(pool, self, &body->directions.basis);
     }
     self->shape.cost = 50 + 10 * (double)rows->count +
                        (self->table.columns.rows > 0 ? 0.5 : 2) * entries +

@@ -17,7 +17,7 @@ typedef struct bl_row_shape {
     bool empty, unbounded;
     bl_tolerant_rows facets, equations;
     bl_row_table table; /* The facets again. */
-    bl_matrix normals;  /* Their projections on the affine hull, or none at full dimension. */
+    bl_matrix normals;  /* Their projections on the affine hull, if it has a dense basis. */
     double *lengths;    /* Of those projections, or of the rows. */
     size_t *sides;      /* Of the facets' rows, by facet number; BL_NO_SIDE for the rest. */
     size_t facet_numbers;
@@ -27,7 +27,7 @@ typedef struct bl_row_shape {
 
 extern const bl_oracles bl_row_oracles;
 
-/* The shape of a body whose frame is set, unless it is empty, from the sides that own the slabs.
+/* The shape of a body whose directions are set, unless it is empty.
  * Check `body->pool.failed`. */
 const bl_shape *bl_row_shape_new(billiard_body *body, const bl_prepared *prepared);
 

@@ -1,7 +1,6 @@
 #include "core/numbers.h"
 #include "linalg/metric.h"
-#include "presolve/balance.h"
-#include "presolve/prepare.h"
+#include "rounding/polytope_frame.h"
 #include "rounding/prune.h"
 #include <float.h>
 #include <math.h>
@@ -13,17 +12,14 @@
 typedef struct placing {
     const bl_rows *rows;
     const bl_prepared *prepared;
+    const bl_polytope_frame *frame;
     bl_matrix columns; /* The axes, transposed. */
     double *image;
 } placing;
 
-double bl_row_size(const bl_rows *rows, size_t i, const bl_prepared *prepared)
+static double size_of(const placing *p, size_t side)
 {
-    double centre = 0;
-    double spread = 0;
-    bl_rows_dot(rows, i, prepared->origin, &centre);
-    bl_rows_dot(rows, i, prepared->spread, &spread);
-    return centre + spread;
+    return bl_row_size(p->rows, side / 2, p->frame->origin, p->frame->spread);
 }
 
 /* Writes a side's outward normal in y, of unit length, and returns the length it had. */
@@ -46,16 +42,17 @@ static double map_side(const placing *p, size_t side, double *normal)
 
 static double slack_at_origin(const placing *p, size_t side)
 {
-    return bl_side_sign(side) * (*bl_side_bound(p->rows, side) -
-                                 bl_rows_dot(p->rows, side / 2, p->prepared->origin, NULL));
+    return bl_side_sign(side) *
+           (*bl_side_bound(p->rows, side) - bl_rows_dot(p->rows, side / 2, p->frame->origin, NULL));
 }
 
 static bool meets_equations(const placing *p)
 {
     for (size_t side = 0; side < 2 * p->rows->count; side++) {
         if (p->prepared->tight[side] && (side % 2 == 0 || !p->prepared->tight[side - 1])) {
-            double miss = fabs(slack_at_origin(p, side)) + map_side(p, side, p->image);
-            if (!(miss <= EQUATION_ERROR * bl_row_size(p->rows, side / 2, p->prepared))) {
+            double miss = map_side(p, side, p->image);
+            miss += p->prepared->forgiven == NULL ? fabs(slack_at_origin(p, side)) : 0;
+            if (!(miss <= EQUATION_ERROR * size_of(p, side))) {
                 return false;
             }
         }
@@ -67,7 +64,7 @@ static bool meets_equations(const placing *p)
  * not plainly inside. */
 static bool place_slab(const placing *p, const size_t sides[2], size_t i, double *tolerance)
 {
-    const bl_slabs *slabs = &p->prepared->slabs;
+    const bl_slabs *slabs = &p->frame->slabs;
     double length = 0;
     bl_end_drop(slabs, 2 * i);
     for (size_t k = 0; k < 2 && sides[k] != BL_NO_SIDE; k++) {
@@ -75,7 +72,7 @@ static bool place_slab(const placing *p, const size_t sides[2], size_t i, double
             length = map_side(p, sides[k], k == 0 ? bl_row(&slabs->normals, i) : p->image);
         }
         double slack = slack_at_origin(p, sides[k]);
-        double noise = 4 * BL_ROUNDING * bl_row_size(p->rows, sides[k] / 2, p->prepared);
+        double noise = 4 * BL_ROUNDING * size_of(p, sides[k]);
         if (!(slack > noise && length > noise)) {
             return false;
         }
@@ -87,17 +84,19 @@ static bool place_slab(const placing *p, const size_t sides[2], size_t i, double
     return true;
 }
 
-static billiard_status place(bl_pool *kept, bl_pool *work, const bl_rows *rows,
-                             const bl_slabs *pairs, bl_prepared *prepared, billiard_error *error)
+static billiard_status place(bl_pool *kept, bl_pool *work, const bl_prepared *prepared,
+                             const bl_slabs *pairs, const bl_progress *progress,
+                             bl_polytope_frame *frame, billiard_error *error)
 {
     size_t count = 0;
     for (size_t i = 0; i < pairs->normals.rows; i++) {
         count += pairs->lower_facet[i] != BL_NO_SIDE || pairs->upper_facet[i] != BL_NO_SIDE;
     }
-    placing p = {rows, prepared, bl_matrix_transposed(work, &prepared->axes), NULL};
-    p.image = BL_NEW(work, double, prepared->axes.rows);
+    placing p = {prepared->reduced.rows, prepared, frame, bl_matrix_transposed(work, &frame->axes),
+                 NULL};
+    p.image = BL_NEW(work, double, frame->axes.rows);
     bl_matrix tolerances = bl_matrix_zeros(work, count, 1);
-    prepared->slabs = bl_slabs_new(kept, count, prepared->axes.rows);
+    frame->slabs = bl_slabs_new(kept, count, frame->axes.rows);
     if (work->failed || kept->failed) {
         return BL_NO_MEMORY(error);
     }
@@ -116,20 +115,18 @@ static billiard_status place(bl_pool *kept, bl_pool *work, const bl_rows *rows,
         }
     }
     /* An unbounded body has no size for a cut to be negligible beside. */
-    if (prepared->unbounded != SIZE_MAX) {
+    if (prepared->ray != NULL) {
         return BILLIARD_OK;
     }
-    if (prepared->equations.rank > 0) {
-        BL_TRY(bl_prune_by_balances(rows, &p.columns, &prepared->slabs, &tolerances, error));
-    }
-    return bl_prune(rows, &prepared->slabs, &tolerances, error);
+    return bl_prune(p.rows, &frame->slabs, &tolerances, progress, error);
 }
 
-billiard_status bl_place_slabs(bl_pool *kept, const bl_rows *rows, const bl_slabs *pairs,
-                               bl_prepared *prepared, billiard_error *error)
+billiard_status bl_place_slabs(bl_pool *kept, const bl_prepared *prepared, const bl_slabs *pairs,
+                               const bl_progress *progress, bl_polytope_frame *frame,
+                               billiard_error *error)
 {
     bl_pool work = {0};
-    billiard_status status = place(kept, &work, rows, pairs, prepared, error);
+    billiard_status status = place(kept, &work, prepared, pairs, progress, frame, error);
     bl_pool_free(&work);
     return status;
 }

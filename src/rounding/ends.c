@@ -1,4 +1,4 @@
-#include "presolve/sides.h"
+#include "rounding/ends.h"
 #include <math.h>
 #include <string.h>
 
