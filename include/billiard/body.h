@@ -55,6 +55,16 @@ BILLIARD_API billiard_status billiard_body_read(billiard_body **body, const char
                                                 billiard_error *error);
 
 /**
+ * Like billiard_body_read(), but `progress`, which may be NULL, is called while a polytope is being
+ * prepared. It can end the call with BILLIARD_CANCELLED.
+ */
+BILLIARD_API billiard_status billiard_body_read_with_progress(billiard_body **body,
+                                                              const char *path,
+                                                              billiard_progress_fn progress,
+                                                              void *progress_data,
+                                                              billiard_error *error);
+
+/**
  * Gives a sentence on something that billiard_body_read() changed or forgave, such as a slack
  * variable that it folded into its row. Notes count from 0, and the result is NULL after the last.
  * The body owns the string.

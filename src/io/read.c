@@ -1,5 +1,6 @@
 /* From a path to a body. */
 #include "core/guard.h"
+#include "core/progress.h"
 #include "io/array.h"
 #include "io/formats.h"
 #include "io/text.h"
@@ -136,25 +137,36 @@ static billiard_status build(const bl_file_contents *found, billiard_body **body
     return status == BILLIARD_OK ? status : BL_FAIL(error, status, "%s", cause.message);
 }
 
-static billiard_status read_body(bl_pool *pool, const char *path, billiard_body **body,
-                                 billiard_error *error)
+static billiard_status read_body(bl_pool *pool, const char *path, const bl_progress *progress,
+                                 billiard_body **body, billiard_error *error)
 {
     bl_file_contents found = {0};
     BL_TRY(describe_in_isolation(pool, path, &found, error));
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
+    found.polytope.progress = progress->report;
+    found.polytope.progress_data = progress->data;
+    BL_TRY(bl_progress_tick(progress, error));
     BL_TRY(build(&found, body, error));
     return bl_attach_remarks(body, &found.remarks, error);
 }
 
-billiard_status billiard_body_read(billiard_body **body, const char *path, billiard_error *error)
+billiard_status billiard_body_read_with_progress(billiard_body **body, const char *path,
+                                                 billiard_progress_fn progress, void *progress_data,
+                                                 billiard_error *error)
 {
     BL_GIVEN(body, error);
     *body = NULL;
     BL_GIVEN(path, error);
     bl_pool pool = {0};
-    billiard_status status = read_body(&pool, path, body, error);
+    billiard_status status = read_body(
+        &pool, path, &(bl_progress){progress, progress_data, BILLIARD_PREPARING}, body, error);
     bl_pool_free(&pool);
     return status;
+}
+
+billiard_status billiard_body_read(billiard_body **body, const char *path, billiard_error *error)
+{
+    return billiard_body_read_with_progress(body, path, NULL, NULL, error);
 }

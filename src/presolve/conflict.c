@@ -2,6 +2,7 @@
 #include "presolve/conflict.h"
 #include "presolve/attempt.h"
 #include "presolve/farkas.h"
+#include "presolve/forgive.h"
 #include <math.h>
 
 #define BUDGET 1e9        /* Roughly in multiplications. */
@@ -110,14 +111,15 @@ static billiard_status take_hint(bl_pool *work, filter *f, billiard_error *error
     return BILLIARD_OK;
 }
 
-static billiard_status shrink(bl_pool *work, filter *f, billiard_error *error)
+static void list_sides(filter *f)
 {
+    f->count = 0;
     for (size_t i = 0; i < f->rows->count; i++) {
         if (f->rows->lower[i] > f->rows->upper[i]) {
             f->sides[0] = 2 * i;
             f->sides[1] = 2 * i + 1;
             f->count = 2;
-            return BILLIARD_OK;
+            return;
         }
         for (size_t side = 2 * i + bl_is_equation(f->rows, i); side < 2 * i + 2; side++) {
             if (isfinite(*bl_side_bound(f->rows, side))) {
@@ -125,7 +127,12 @@ static billiard_status shrink(bl_pool *work, filter *f, billiard_error *error)
             }
         }
     }
-    if (f->rows->variables > HINT_VARIABLES) {
+}
+
+static billiard_status shrink(bl_pool *work, filter *f, billiard_error *error)
+{
+    list_sides(f);
+    if (f->rows->variables > HINT_VARIABLES && f->count > 2) {
         BL_TRY(take_hint(work, f, error));
     }
     for (size_t run = f->count; run > 1;) {
@@ -135,19 +142,30 @@ static billiard_status shrink(bl_pool *work, filter *f, billiard_error *error)
     return BILLIARD_OK;
 }
 
-billiard_status bl_find_conflict(const bl_rows *rows, const bl_progress *progress, bool *conflict,
-                                 double *miss, billiard_error *error)
+static billiard_status find(bl_pool *work, const bl_rows *rows, bool unforgivable, filter *f,
+                            double *miss, billiard_error *error)
+{
+    /* Rounded numbers make many small conflicts beside the one that matters. */
+    bl_rows sought = unforgivable ? bl_widest_rows(work, rows) : *rows;
+    f->rows = &sought;
+    billiard_status status = work->failed ? BL_NO_MEMORY(error) : shrink(work, f, error);
+    f->rows = rows;
+    if (status != BILLIARD_OK || f->work >= BUDGET) {
+        return status;
+    }
+    bl_rows least = select_sides(work, f, 0, 0);
+    return work->failed ? BL_NO_MEMORY(error) : bl_measure_miss(&least, f->progress, miss, error);
+}
+
+billiard_status bl_find_conflict(const bl_rows *rows, bool unforgivable,
+                                 const bl_progress *progress, bool *conflict, double *miss,
+                                 billiard_error *error)
 {
     bl_pool work = {0};
-    filter f = {
-        .rows = rows, .progress = progress, .sides = BL_NEW(&work, size_t, 2 * rows->count)};
-    billiard_status status = work.failed ? BL_NO_MEMORY(error) : shrink(&work, &f, error);
-    if (status == BILLIARD_OK && f.work < BUDGET) {
-        bl_rows least = select_sides(&work, &f, 0, 0);
-        status = work.failed ? BL_NO_MEMORY(error) : bl_measure_miss(&least, progress, miss, error);
-    }
+    filter f = {.progress = progress, .sides = BL_NEW(&work, size_t, 2 * rows->count)};
+    billiard_status status = find(&work, rows, unforgivable, &f, miss, error);
     for (size_t k = 0; k < f.count; k++) {
-        conflict[f.sides[k]] = true;
+        conflict[f.sides[k] | bl_is_equation(rows, f.sides[k] / 2)] = true;
     }
     bl_pool_free(&work);
     return status;

@@ -5,6 +5,7 @@
 #include "presolve/forgive.h"
 #include "core/numbers.h"
 #include "core/order.h"
+#include "linalg/metric.h"
 #include "presolve/attempt.h"
 #include <string.h>
 
@@ -26,9 +27,16 @@ typedef struct forgiving {
 
 /* A bound that should be 0 is often 1e-17, so a row is at least as large as it is at variables of
  * size 1; or at the size of the largest bound, if the whole body is smaller than that. */
-static void measure_rows(const forgiving *f)
+static bool start(bl_pool *pool, const bl_rows *rows, forgiving *f)
 {
-    const bl_rows *rows = f->rows;
+    f->rows = rows;
+    f->moved = *rows;
+    f->moved.lower = BL_NEW(pool, double, rows->count);
+    f->moved.upper = BL_NEW(pool, double, rows->count);
+    f->sizes = BL_NEW(pool, double, rows->count);
+    if (pool->failed) {
+        return false;
+    }
     double unit = 0;
     for (size_t side = 0; side < 2 * rows->count; side++) {
         double bound = fabs(*bl_side_bound(rows, side));
@@ -39,6 +47,7 @@ static void measure_rows(const forgiving *f)
     for (size_t i = 0; i < rows->count; i++) {
         f->sizes[i] *= bl_smaller(unit, 1);
     }
+    return true;
 }
 
 static double size_at(const forgiving *f, size_t side)
@@ -46,25 +55,38 @@ static double size_at(const forgiving *f, size_t side)
     return bl_larger(f->sizes[side / 2], fabs(*bl_side_bound(f->rows, side)));
 }
 
+/* An equation with 0 on its right, such as a balance, was not rounded, and so it stays. */
+static void move_sides(const forgiving *f, double share)
+{
+    for (size_t side = 0; side < 2 * f->rows->count; side++) {
+        double bound = *bl_side_bound(f->rows, side);
+        bool stays = bound == 0 && bl_is_equation(f->rows, side / 2);
+        *bl_side_bound(&f->moved, side) =
+            bound + (stays ? 0 : bl_side_sign(side) * share * size_at(f, side));
+    }
+}
+
+bl_rows bl_widest_rows(bl_pool *pool, const bl_rows *rows)
+{
+    forgiving f = {0};
+    if (start(pool, rows, &f)) {
+        move_sides(&f, MOST_SHARE);
+    }
+    return f.moved;
+}
+
 static double slack_at(const bl_rows *rows, size_t side, const double *x)
 {
     return bl_side_sign(side) * (*bl_side_bound(rows, side) - bl_rows_dot(rows, side / 2, x, NULL));
 }
 
-/* Equations stay as they are, but those that follow from others may be missed. */
 static billiard_status widen(forgiving *f, double share, double *centre, billiard_error *error)
 {
     const bl_rows *rows = f->rows;
-    for (size_t side = 0; side < 2 * rows->count; side++) {
-        bool equation = bl_is_equation(rows, side / 2);
-        *bl_side_bound(&f->moved, side) =
-            *bl_side_bound(rows, side) +
-            (equation ? 0 : bl_side_sign(side) * share * size_at(f, side));
-        f->tolerances[side / 2] = equation ? 2 * share * size_at(f, side) : 0;
-    }
+    move_sides(f, share);
     bl_pool work = {0};
     bl_prepared wide;
-    bl_premises premises = {.tolerances = f->tolerances, .progress = f->progress};
+    bl_premises premises = {.progress = f->progress};
     billiard_status status = bl_attempt(&work, &f->moved, &premises, &wide, error);
     if (status == BILLIARD_OK) {
         memcpy(centre, wide.origin, rows->variables * sizeof *centre);
@@ -145,7 +167,6 @@ static void report(const forgiving *f, bl_prepared *prepared)
 static billiard_status forgive(bl_pool *pool, forgiving *f, bl_prepared *prepared,
                                billiard_error *error)
 {
-    measure_rows(f);
     billiard_status status = widen(f, MOST_SHARE, f->centres[0], error);
     if (status != BILLIARD_OK) {
         return status;
@@ -158,7 +179,7 @@ static billiard_status forgive(bl_pool *pool, forgiving *f, bl_prepared *prepare
         }
         share *= NEXT_SHARE;
     } while (!gives_up(status) && share < 2 * MOST_SHARE);
-    BL_TRY(status);
+    BL_TRY(gives_up(status) ? status : bl_ill_conditioned(error, "find its dimension"));
     prepared->forgiven = BL_NEW(pool, bool, 2 * f->rows->count);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
@@ -171,10 +192,8 @@ billiard_status bl_forgive(bl_pool *pool, const bl_rows *rows, const bl_progress
                            bl_prepared *prepared, billiard_error *error)
 {
     bl_pool work = {0};
-    forgiving f = {.rows = rows, .progress = progress, .moved = *rows};
-    f.moved.lower = BL_NEW(&work, double, rows->count);
-    f.moved.upper = BL_NEW(&work, double, rows->count);
-    f.sizes = BL_NEW(&work, double, rows->count);
+    forgiving f = {.progress = progress};
+    start(&work, rows, &f);
     f.tolerances = BL_NEW(&work, double, rows->count);
     f.centres[0] = BL_NEW(&work, double, rows->variables);
     f.centres[1] = BL_NEW(&work, double, rows->variables);

@@ -5,7 +5,12 @@
 
 #include "presolve/prepare.h"
 
-/* For rows whose own attempt has failed. Fails like bl_attempt() if that cannot be forgiven. */
+/* The same rows, sharing their entries, with the sides moved outwards by all that can be forgiven.
+ * Check `pool->failed`. */
+bl_rows bl_widest_rows(bl_pool *pool, const bl_rows *rows);
+
+/* For rows whose own attempt has failed. Fails with BILLIARD_ERROR_EMPTY if even the widest rows
+ * have no point, and with BILLIARD_ERROR_NUMERICAL if no flat body is found. */
 billiard_status bl_forgive(bl_pool *pool, const bl_rows *rows, const bl_progress *progress,
                            bl_prepared *prepared, billiard_error *error);
 

@@ -49,10 +49,12 @@ billiard_status bl_prepare(bl_pool *pool, const bl_rows *rows, const bl_prepared
 {
     billiard_error cause;
     billiard_status status = attempt_from(pool, rows, base, progress, prepared, &cause);
+    bool unforgivable = false;
     if (is_verdict(status)) {
         billiard_error second_cause;
         billiard_status second = bl_forgive(pool, rows, progress, prepared, &second_cause);
-        if (!is_verdict(second) || second == BILLIARD_ERROR_EMPTY) {
+        unforgivable = second == BILLIARD_ERROR_EMPTY;
+        if (second != BILLIARD_ERROR_NUMERICAL) {
             status = second;
             cause = second != BILLIARD_OK ? second_cause : cause;
         }
@@ -61,9 +63,9 @@ billiard_status bl_prepare(bl_pool *pool, const bl_rows *rows, const bl_prepared
         return status == BILLIARD_OK ? status : BL_FAIL(error, status, "%s", cause.message);
     }
     *prepared = (bl_prepared){.conflict = BL_NEW(pool, bool, 2 * rows->count)};
-    return pool->failed
-               ? BL_NO_MEMORY(error)
-               : bl_find_conflict(rows, progress, prepared->conflict, &prepared->miss, error);
+    return pool->failed ? BL_NO_MEMORY(error)
+                        : bl_find_conflict(rows, unforgivable, progress, prepared->conflict,
+                                           &prepared->miss, error);
 }
 
 billiard_status bl_find_recession(const bl_rows *rows, const bl_rows *conditions, double *ray,
