@@ -9,7 +9,6 @@ foreach name : ['parsers', 'mesh_files', 'read', 'command', 'sample', 'outputs',
     env: {
       'COMMAND_FOLDER': command_folder,
       'SAMPLES': meson.current_source_dir() / 'files',
-      'OPENBLAS_NUM_THREADS': '1',
     },
     depends: command,
     timeout: 600,
