@@ -77,7 +77,7 @@ const option_description option_table[OPTION_COUNT] = {
         .heading = "info tells the dimension, the fixed variables, and needless or conflicting\n"
                    "rows. Both info and measure take:",
         .help = "print JSON"},
-    [HELP] = {"--help", NULL, 'h', ANY_COMMAND},
+    [HELP] = {"--help", .letter = 'h', .commands = ANY_COMMAND},
 };
 /* clang-format on */
 
