@@ -54,12 +54,8 @@ static void print_json(const billiard_body *body, const billiard_info *info, con
     for (size_t i = 0; i < LISTS; i++) {
         print_json_facets(body, &lists[i]);
     }
-    fputs(",\n  \"notes\": [", stdout);
-    for (size_t i = 0; billiard_body_note(body, i) != NULL; i++) {
-        fputs(i > 0 ? ",\n    " : "\n    ", stdout);
-        print_json_string(billiard_body_note(body, i));
-    }
-    puts("]\n}");
+    print_notes(body, true);
+    puts("\n}");
 }
 
 static void print_text_variables(const billiard_body *body, const billiard_info *info)
@@ -95,11 +91,7 @@ static void print_text(const billiard_body *body, const billiard_info *info, con
     if (info->aspect_ratio > 0) {
         printf("aspect ratio       %.3g\n", info->aspect_ratio);
     }
-    for (size_t i = 0; billiard_body_note(body, i) != NULL; i++) {
-        fputs("note               ", stdout);
-        print_plain(stdout, billiard_body_note(body, i));
-        putchar('\n');
-    }
+    print_notes(body, false);
     print_text_variables(body, info);
     for (size_t i = 0; i < LISTS; i++) {
         if (lists[i].facets.count > 0) {

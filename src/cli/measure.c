@@ -1,77 +1,130 @@
-/* billiard measure: volume, surface area and the facets' shares of it. */
+/* billiard measure: volume, surface area and the facets' parts of it, or a density's integral. */
 #include "allocate.h"
 #include "bodies.h"
+#include "density.h"
+#include "names.h"
 #include "progress.h"
 #include <billiard/measure.h>
 #include <inttypes.h>
 #include <math.h>
 
 #define DEFAULT_ERROR 0.05
+enum { TOTALS = 4 };
+
+/* The natural logarithm of something about the whole body; NAN if it was not found. */
+typedef struct {
+    const char *name;
+    billiard_estimate log;
+} total;
 
 typedef struct {
-    billiard_measures size;
-    billiard_estimate *shares;
+    uint64_t seed;
+    total totals[TOTALS];
+    billiard_estimate log_area;
+    billiard_estimate *shares; /* NULL unless they are wanted. */
     size_t share_count;
 } findings;
 
+/* The share and the whole area come from different draws, so their errors add in squares. */
+static billiard_estimate facet_log_area(const findings *found, size_t facet)
+{
+    billiard_estimate share = found->shares[facet];
+    return (billiard_estimate){.value = found->log_area.value + log(share.value),
+                               .standard_error = hypot(found->log_area.standard_error,
+                                                       share.standard_error / share.value)};
+}
+
 static void print_json_estimate(const char *key, billiard_estimate estimate, const char *between)
 {
-    printf(",%s\"%s\": ", between, key);
-    print_number(estimate.value);
-    printf(",%s\"%s_se\": ", between, key);
-    print_number(estimate.standard_error);
+    if (!isnan(estimate.value)) {
+        printf(",%s\"%s\": ", between, key);
+        print_number(estimate.value);
+        printf(",%s\"%s_se\": ", between, key);
+        print_number(estimate.standard_error);
+    }
 }
 
 static void print_json(const billiard_body *body, const findings *found)
 {
     printf("{\n  \"dimension\": %zu,\n  \"seed\": %" PRIu64, billiard_body_dimension(body),
-           found->size.log_volume.seed);
-    print_json_estimate("log_volume", found->size.log_volume, "\n  ");
-    print_json_estimate("log_area", found->size.log_area, "\n  ");
+           found->seed);
+    for (const total *each = found->totals; each < found->totals + TOTALS; each++) {
+        print_json_estimate(new_text("log_%s", each->name), each->log, "\n  ");
+    }
     fputs(found->shares != NULL ? ",\n  \"shares\": [" : "", stdout);
-    for (size_t i = 0, printed = 0; found->shares != NULL && i < found->share_count; i++) {
+    for (size_t i = 0, printed = 0; i < found->share_count; i++) {
         if (found->shares[i].value > 0) {
             printf("%s\n    {", printed++ > 0 ? "," : "");
             print_facet(body, i, true);
             print_json_estimate("share", found->shares[i], " ");
+            print_json_estimate("log_area", facet_log_area(found, i), " ");
             putchar('}');
         }
     }
-    puts(found->shares != NULL ? "]\n}" : "\n}");
+    fputs(found->shares != NULL ? "]" : "", stdout);
+    print_notes(body, true);
+    puts("\n}");
 }
 
-/* The size itself is often out of a double's range, so its digits come from the logarithm. */
-static void print_text_size(const char *name, billiard_estimate size)
+/* A size is often out of a double's range, so its digits come from its logarithm. */
+static void print_size(double logarithm)
 {
-    if (isinf(size.value)) {
-        printf("%-12s0\n", name);
-        return;
-    }
-    double power = floor(size.value / M_LN10), leading = exp(size.value - power * M_LN10);
-    if (leading >= 9.9995) {
-        leading /= 10;
-        power++;
-    }
-    printf("%-12s%.3fe%+03.0f\nlog %-8s%.6f", name, leading, power, name, size.value);
-    if (size.standard_error > 0) {
-        printf(" +- %.2g\n", size.standard_error);
+    double power = floor(logarithm / M_LN10), leading = exp(logarithm - power * M_LN10);
+    if (isinf(logarithm)) {
+        putchar('0');
+    } else if (leading >= 9.9995) {
+        printf("1.000e%+03.0f", power + 1);
     } else {
-        puts(" (exact)");
+        printf("%.3fe%+03.0f", leading, power);
+    }
+}
+
+static void print_error(double standard_error)
+{
+    if (standard_error > 0) {
+        printf(" +- %.2g", standard_error);
+    } else {
+        fputs(" (exact)", stdout);
+    }
+}
+
+static void print_text_shares(const billiard_body *body, const findings *found)
+{
+    bool has_areas = !isnan(found->log_area.value);
+    puts(has_areas ? "\nshares of the area" : "\nshares of the density on the boundary");
+    for (size_t i = 0; i < found->share_count; i++) {
+        if (found->shares[i].value > 0) {
+            print_facet(body, i, false);
+            printf(": %.4g", found->shares[i].value);
+            print_error(found->shares[i].standard_error);
+            if (has_areas) {
+                fputs(", area ", stdout);
+                print_size(facet_log_area(found, i).value);
+            }
+            putchar('\n');
+        }
     }
 }
 
 static void print_text(const billiard_body *body, const findings *found)
 {
     printf("dimension   %zu\nseed        %" PRIu64 "\n", billiard_body_dimension(body),
-           found->size.log_volume.seed);
-    print_text_size("volume", found->size.log_volume);
-    print_text_size("area", found->size.log_area);
-    fputs(found->shares != NULL ? "\nshares of the area\n" : "", stdout);
-    for (size_t i = 0; found->shares != NULL && i < found->share_count; i++) {
-        if (found->shares[i].value > 0) {
-            print_facet(body, i, false);
-            printf(": %.4g +- %.2g\n", found->shares[i].value, found->shares[i].standard_error);
+           found->seed);
+    for (const total *each = found->totals; each < found->totals + TOTALS; each++) {
+        if (!isnan(each->log.value)) {
+            printf("%-12s", each->name);
+            print_size(each->log.value);
+            putchar('\n');
         }
+        if (isfinite(each->log.value)) {
+            printf("log %-7s %.6f", each->name, each->log.value);
+            print_error(each->log.standard_error);
+            putchar('\n');
+        }
+    }
+    print_notes(body, false);
+    if (found->shares != NULL) {
+        print_text_shares(body, found);
     }
 }
 
@@ -84,28 +137,33 @@ static int report(void *data, billiard_stage stage, double fraction)
 
 static outcome measure(const request *asked, const billiard_body *body)
 {
-    billiard_info info;
-    billiard_error error;
-    TRY(judge(billiard_body_info(body, &info, &error), asked->body, &error));
-    findings found = {0};
-    if (is_given(asked, FACET_SHARES)) {
-        found.share_count = info.dimension > 0 ? info.facet_numbers : 0;
-        found.shares = NEW(billiard_estimate, found.share_count);
-    }
-    double target = asked->standard_error > 0 ? asked->standard_error : DEFAULT_ERROR;
     billiard_options options = asked->options;
     options.progress = report;
-    billiard_status status = billiard_measure(body, target, &options, &found.size, &error);
-    if (status == BILLIARD_OK && found.share_count > 0) {
-        options.seed = found.size.log_volume.seed;
+    TRY(read_density(asked, body, &options.density));
+    double target = asked->standard_error > 0 ? asked->standard_error : DEFAULT_ERROR;
+    billiard_measures size;
+    billiard_error error;
+    TRY(judge(billiard_measure(body, target, &options, &size, &error), asked->body, &error));
+    findings found = {.seed = size.log_integral.seed,
+                      .totals = {{"volume", size.log_volume},
+                                 {"area", size.log_area},
+                                 {"integral", options.density ? size.log_integral
+                                                              : (billiard_estimate){.value = NAN}},
+                                 {"probability", size.log_probability}},
+                      .log_area = size.log_area};
+    if (is_given(asked, FACET_SHARES)) {
+        found.share_count = billiard_body_dimension(body) > 0 ? count_facets(body) : 0;
+        found.shares = NEW(billiard_estimate, found.share_count);
+    }
+    if (found.share_count > 0) {
+        options.seed = found.seed;
         options.zero_is_a_seed = true;
-        status = billiard_facet_shares(body, target / 10, &options, found.shares, &error);
+        TRY(judge(billiard_facet_shares(body, target / 10, &options, found.shares, &error),
+                  asked->body, &error));
     }
     hide_progress();
-    if (status == BILLIARD_OK) {
-        (is_given(asked, JSON) ? print_json : print_text)(body, &found);
-    }
-    return judge(status, asked->body, &error);
+    (is_given(asked, JSON) ? print_json : print_text)(body, &found);
+    return DONE;
 }
 
 outcome run_measure(const request *asked) { return with_body(asked, measure); }

@@ -11,6 +11,7 @@ command = executable(
     'bodies.c',
     'changes.c',
     'density.c',
+    'facets.c',
     'info.c',
     'main.c',
     'measure.c',

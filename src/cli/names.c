@@ -54,8 +54,18 @@ name_index index_variables(const billiard_body *body)
     return index;
 }
 
-name_index index_facets(const billiard_body *body, size_t facet_numbers)
+size_t count_facets(const billiard_body *body)
 {
+    size_t count = 0;
+    while (billiard_body_facet_name(body, count, &(char){0}, 1, NULL) == BILLIARD_OK) {
+        count++;
+    }
+    return count;
+}
+
+name_index index_facets(const billiard_body *body)
+{
+    size_t facet_numbers = count_facets(body);
     name_index index = new_name_index(facet_numbers);
     for (size_t i = 0; i < facet_numbers; i++) {
         char name[FACET_NAME_ROOM] = "";
@@ -71,6 +81,9 @@ outcome refuse_unknown(const name_index *index, const char *option, const char *
     const char *unknown = new_text("%.*s", (int)length, text);
     char nearest[SUGGESTION_ROOM];
     suggest_names(unknown, index->names, index->count, nearest);
-    return FAIL(MISUSED, "%s: there is no %s '%s'%s", option, kind, unknown,
-                nearest[0] != '\0' ? nearest : "; 'billiard info' lists them");
+    if (nearest[0] != '\0' || index->count == 0) {
+        return FAIL(MISUSED, "%s: there is no %s '%s'%s", option, kind, unknown, nearest);
+    }
+    return FAIL(MISUSED, "%s: there is no %s '%s'; the names run from '%s' to '%s'", option, kind,
+                unknown, index->names[0], index->names[index->count - 1]);
 }

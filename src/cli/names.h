@@ -23,7 +23,10 @@ void add_name(name_index *index, const char *name);
 size_t look_up_name(const name_index *index, const char *text, size_t length);
 
 name_index index_variables(const billiard_body *body);
-name_index index_facets(const billiard_body *body, size_t facet_numbers);
+name_index index_facets(const billiard_body *body);
+
+/* How many facet numbers there are, without the work that billiard_body_info() may do. */
+size_t count_facets(const billiard_body *body);
 
 /* Says that `option` names an unknown `kind` of thing, with the nearest names, and yields MISUSED.
  */

@@ -13,6 +13,8 @@ const option_description option_table[OPTION_COUNT] = {
     [BOUNDARY] = {"--boundary", .commands = SAMPLE,
         .heading = "sample draws points from inside the body, and writes one to a row:",
         .help = "draw from the boundary instead"},
+    [ON_FACET] = {"--on-facet", "NUMBER|NAME", .commands = SAMPLE, .repeats = true,
+        .help = "draw from this facet of it; may be repeated"},
     [DRAWS] = {"--draws", "N", .letter = 'n', .commands = SAMPLE, .may_change = true,
         .help = "make N draws, such as 1e6 (default 1000)"},
     [ESS] = {"--ess", "N", .commands = SAMPLE, .may_change = true,
@@ -34,25 +36,25 @@ const option_description option_table[OPTION_COUNT] = {
     [CHECKPOINT] = {"--checkpoint", "FILE", .commands = SAMPLE, .may_change = true,
         .help = "save the run, so that the same command resumes it"},
 
-    [EXPONENTIAL] = {"--exponential", "RATES", .commands = SAMPLE,
-        .heading = "sample takes densities, which multiply. A list has a number for each\n"
-                   "variable, with commas between, or one number for all:",
+    [EXPONENTIAL] = {"--exponential", "RATES", .commands = SAMPLE | MEASURE,
+        .heading = "sample and measure take densities, which multiply. A list has a number for\n"
+                   "each variable, with commas between, or one number for all:",
         .help = "use the density exp(-RATES . x)"},
-    [GAUSSIAN_MEAN] = {"--gaussian-mean", "MEANS", .commands = SAMPLE,
+    [GAUSSIAN_MEAN] = {"--gaussian-mean", "MEANS", .commands = SAMPLE | MEASURE,
         .help = "set a Gaussian's mean (default 0)"},
-    [GAUSSIAN_SD] = {"--gaussian-sd", "SDS", .commands = SAMPLE,
+    [GAUSSIAN_SD] = {"--gaussian-sd", "SDS", .commands = SAMPLE | MEASURE,
         .help = "use a Gaussian with these standard deviations"},
-    [GAUSSIAN_COVARIANCE] = {"--gaussian-covariance", "FILE", .commands = SAMPLE,
+    [GAUSSIAN_COVARIANCE] = {"--gaussian-covariance", "FILE", .commands = SAMPLE | MEASURE,
         .help = "use a Gaussian with this covariance matrix"},
-    [GAUSSIAN_PRECISION] = {"--gaussian-precision", "FILE", .commands = SAMPLE,
+    [GAUSSIAN_PRECISION] = {"--gaussian-precision", "FILE", .commands = SAMPLE | MEASURE,
         .help = "use a Gaussian with this inverse covariance"},
-    [MEASURED] = {"--measured", "FILE", .commands = SAMPLE,
+    [MEASURED] = {"--measured", "FILE", .commands = SAMPLE | MEASURE,
         .help = "weigh by rows of name, mean and deviation"},
-    [DIRICHLET] = {"--dirichlet", "ALPHAS", .commands = SAMPLE,
+    [DIRICHLET] = {"--dirichlet", "ALPHAS", .commands = SAMPLE | MEASURE,
         .help = "use the product of the powers x^(ALPHA - 1)"},
 
     [SEED] = {"--seed", "S", .commands = SAMPLE | MEASURE,
-        .heading = "sample and measure take:",
+        .heading = "They also take:",
         .help = "repeat a run (default: a fresh seed, printed)"},
     [THREADS] = {"--threads", "T", .commands = SAMPLE | MEASURE, .may_change = true,
         .help = "use T threads (default: the available cores)"},
@@ -68,10 +70,11 @@ const option_description option_table[OPTION_COUNT] = {
         .help = "walk in the body as it is given"},
 
     [STANDARD_ERROR] = {"--error", "E", .commands = MEASURE,
-        .heading = "measure finds the logarithms of the volume and the surface area:",
+        .heading = "measure finds the logarithms of the volume and the surface area, or of a\n"
+                   "density's integral and the body's probability under a Gaussian:",
         .help = "aim at this standard error (default 0.05)"},
     [FACET_SHARES] = {"--facets", .commands = MEASURE,
-        .help = "also find each facet's share of the area"},
+        .help = "also find each facet's area and share"},
 
     [JSON] = {"--json", .commands = INFO | MEASURE,
         .heading = "info tells the dimension, the fixed variables, and needless or conflicting\n"
@@ -103,18 +106,23 @@ static void print_option(const option_description *option)
     printf("  %-28s%s\n", form, option->help);
 }
 
+void list_walks(const char *names[WALK_NUMBERS])
+{
+    for (int walk = 0; walk < WALK_NUMBERS; walk++) {
+        bool runs = walk != BILLIARD_DEFAULT_WALK && walk != BILLIARD_LATTICE_WALK;
+        names[walk] = runs ? billiard_walk_name((billiard_walk)walk) : NULL;
+    }
+}
+
 static void print_walks(void)
 {
-    fputs("\nThe walks are:\n ", stdout);
-    size_t column = 1;
-    for (billiard_walk walk = 1; billiard_walk_name(walk) != NULL; walk++) {
-        size_t length = strlen(billiard_walk_name(walk)) + 1;
-        if (column + length > LINE_WIDTH) {
-            fputs("\n ", stdout);
-            column = 1;
-        }
-        if (walk != BILLIARD_LATTICE_WALK) { /* No sampler runs it. */
-            column += (size_t)printf(" %s", billiard_walk_name(walk));
+    const char *names[WALK_NUMBERS];
+    list_walks(names);
+    fputs("\nThe walks are:", stdout);
+    for (size_t i = 0, column = LINE_WIDTH; i < WALK_NUMBERS; i++) {
+        if (names[i] != NULL) {
+            column = column + 2 + strlen(names[i]) > LINE_WIDTH ? 0 : column;
+            column += (size_t)printf("%s  %s", column == 0 ? "\n" : "", names[i]);
         }
     }
     putchar('\n');

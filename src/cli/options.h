@@ -11,6 +11,7 @@ typedef enum {
     BOUND,
     FRACTION_OF_OPTIMUM,
     BOUNDARY,
+    ON_FACET,
     DRAWS,
     ESS,
     OUTPUT,
@@ -55,6 +56,10 @@ typedef struct {
 } option_description;
 
 extern const option_description option_table[OPTION_COUNT];
+
+/* The name of each walk that a sampler runs, by its number, and NULL for other numbers. */
+enum { WALK_NUMBERS = 64 };
+void list_walks(const char *names[WALK_NUMBERS]);
 
 void print_usage(void);
 void print_help(void);

@@ -120,6 +120,22 @@ void print_number(double value)
     fputs(digits, stdout);
 }
 
+void print_notes(const billiard_body *body, bool json)
+{
+    fputs(json ? ",\n  \"notes\": [" : "", stdout);
+    for (size_t i = 0; billiard_body_note(body, i) != NULL; i++) {
+        if (json) {
+            fputs(i > 0 ? ",\n    " : "\n    ", stdout);
+            print_json_string(billiard_body_note(body, i));
+        } else {
+            fputs("note: ", stdout);
+            print_plain(stdout, billiard_body_note(body, i));
+            putchar('\n');
+        }
+    }
+    fputs(json ? "]" : "", stdout);
+}
+
 void print_facet(const billiard_body *body, size_t facet, bool json)
 {
     char name[FACET_NAME_ROOM] = "";

@@ -39,6 +39,9 @@ void print_json_string(const char *text);
 /* So that it reads back exactly; "null" unless it is finite. */
 void print_number(double value);
 
+/* Prints what was changed or forgiven in the body, as lines or as a last member of a JSON object. */
+void print_notes(const billiard_body *body, bool json);
+
 enum { FACET_NAME_ROOM = 1024 };
 
 /* Prints `"facet": 3, "name": "row 3"` or `3  row 3`. */

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* getopt's number for an option is its key plus this, which no letter reaches. */
-enum { FIRST_KEY = 256, MOST_WALKS = 64 };
+enum { FIRST_KEY = 256 };
 
 static size_t available_cores(void)
 {
@@ -26,15 +26,15 @@ static bool parse_size(const char *subject, const char *text, size_t most, size_
 
 static bool parse_walk(const char *text, billiard_walk *walk)
 {
-    const char *names[MOST_WALKS] = {0};
-    for (*walk = 1; *walk < (billiard_walk)MOST_WALKS; ++*walk) {
-        names[*walk] = *walk != BILLIARD_LATTICE_WALK ? billiard_walk_name(*walk) : NULL;
+    const char *names[WALK_NUMBERS];
+    list_walks(names);
+    for (*walk = 0; *walk < (billiard_walk)WALK_NUMBERS; ++*walk) {
         if (names[*walk] != NULL && strcmp(text, names[*walk]) == 0) {
             return true;
         }
     }
     char nearest[SUGGESTION_ROOM];
-    suggest_names(text, names, MOST_WALKS, nearest);
+    suggest_names(text, names, WALK_NUMBERS, nearest);
     return FAIL(false, "--walk: there is no walk '%s'%s", text,
                 nearest[0] != '\0' ? nearest : "; 'billiard --help' lists them");
 }
@@ -81,7 +81,7 @@ static outcome check_combinations(const request *asked)
         {GAUSSIAN_SD, GAUSSIAN_PRECISION},
         {GAUSSIAN_COVARIANCE, GAUSSIAN_PRECISION},
     };
-    static const option_key on_boundary[] = {FACETS, NORMALS};
+    static const option_key on_boundary[] = {ON_FACET, FACETS, NORMALS};
     for (size_t i = 0; i < sizeof rivals / sizeof *rivals; i++) {
         if (is_given(asked, rivals[i][0]) && is_given(asked, rivals[i][1])) {
             return FAIL(MISUSED, "give %s or %s, not both", option_table[rivals[i][0]].name,

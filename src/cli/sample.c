@@ -2,6 +2,7 @@
 #include "bodies.h"
 #include "checkpoint.h"
 #include "density.h"
+#include "facets.h"
 #include "progress.h"
 #include "signals.h"
 #include "verdict.h"
@@ -71,6 +72,7 @@ static outcome start_sampler(job *work)
     selection chosen;
     TRY(load_body(asked, &work->body));
     TRY(choose_columns(asked, work->body, &chosen));
+    TRY(choose_facets(asked, work->body, &options));
     TRY(read_density(asked, work->body, &options.density));
     bool resuming = work->point.bytes != NULL;
     TRY(resuming ? restore_sampler(&work->point, &work->sampler, work->body, &options)

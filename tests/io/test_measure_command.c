@@ -37,6 +37,32 @@ static void prints_sizes_beyond_a_double(void **state)
     assert_passes(check_estimate(number_after(text, "1  lower bound of x1: "), 0.005, 5.0 / 14));
 }
 
+static void gives_each_facets_area(void **state)
+{
+    (void)state;
+    assert_run("billiard measure box:2,5,7 --facets --seed 1 --json", 0, "");
+    const char *facet = strstr(contents("out", NULL), "\"upper bound of x2\"");
+    assert_non_null(facet);
+    assert_close(number_after(facet, "\"log_area\": "), log(14),
+                 1e-12 + 5 * number_after(facet, "\"log_area_se\": "));
+}
+
+static void integrates_a_density(void **state)
+{
+    (void)state;
+    /* A standard Gaussian gives a quadrant a quarter of its mass. */
+    write_text("quadrant.lp", "min\nst\n x + y >= -1\nend\n");
+    assert_run("billiard measure quadrant.lp --gaussian-sd 1 --error 0.01 --seed 2 --json", 0, "");
+    const char *json = contents("out", NULL);
+    assert_passes(check_estimate(number_after(json, "\"log_probability\": "), 0.01, log(0.25)));
+    assert_passes(check_estimate(number_after(json, "\"log_integral\": "), 0.01, log(M_PI / 2)));
+    assert_null(strstr(json, "log_volume"));
+    assert_run("billiard measure cube:1 --exponential 1 --error 0.02 --seed 3", 0, "");
+    const char *text = contents("out", NULL);
+    assert_passes(check_estimate(number_after(text, "log integral "), 0.02, log(2 * sinh(1))));
+    assert_null(strstr(text, "probability"));
+}
+
 static void a_point_has_no_log_area(void **state)
 {
     (void)state;
@@ -56,10 +82,9 @@ static void refuses_what_it_cannot_measure(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(estimates_a_polygon),
-        cmocka_unit_test(prints_sizes_beyond_a_double),
-        cmocka_unit_test(a_point_has_no_log_area),
-        cmocka_unit_test(refuses_what_it_cannot_measure),
+        cmocka_unit_test(estimates_a_polygon),     cmocka_unit_test(prints_sizes_beyond_a_double),
+        cmocka_unit_test(gives_each_facets_area),  cmocka_unit_test(integrates_a_density),
+        cmocka_unit_test(a_point_has_no_log_area), cmocka_unit_test(refuses_what_it_cannot_measure),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

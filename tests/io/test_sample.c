@@ -146,6 +146,32 @@ static void samples_densities(void **state)
     assert_run("billiard sample cube:3 --gaussian-covariance absent.csv", 1, "No such file");
 }
 
+static void samples_other_forms_of_density(void **state)
+{
+    (void)state;
+    write_text("precision.csv", "400,-200\n-200,400\n");
+    assert_mean("--gaussian-precision precision.csv --exponential 60,0", 1, -0.1);
+    write_text("measured.csv", "name,mean,sd\nx2,0.3,0.05\n");
+    assert_mean("--measured measured.csv --gaussian-sd inf,0.05", 1, 0.15);
+    /* The density x^2 on (0, 1). */
+    assert_mean("--dirichlet 1,3", 1, 0.75);
+}
+
+static void draws_on_chosen_facets(void **state)
+{
+    (void)state;
+    assert_mean("--boundary --on-facet 'upper bound of x2'", 1, 1);
+    assert_mean("--boundary --on-facet 1 --on-facet 'lower bound of x2' --on-facet 1", 0, -0.5);
+    write_text("roof.lp", "min\nst\n far: x <= 9\n roof: x + y <= 1\nend\n");
+    assert_run("billiard sample roof.lp --boundary --facets --on-facet roof | cut -d, -f3 | uniq",
+               0, "");
+    assert_string_equal(contents("out", NULL), "facet\n2\n");
+    assert_run("billiard sample roof.lp --boundary --on-facet 'row rof'", 2, "mean 'row roof'");
+    assert_run("billiard sample roof.lp --boundary --on-facet 99", 2, "from 1 to");
+    assert_run("billiard sample roof.lp --boundary --on-facet far", 1, "");
+    assert_run("billiard sample roof.lp --on-facet roof", 2, "needs --boundary");
+}
+
 static void changes_bounds(void **state)
 {
     (void)state;
@@ -271,6 +297,8 @@ int main(void)
         cmocka_unit_test(keeps_names_as_text),
         cmocka_unit_test(draws_to_an_effective_sample_size),
         cmocka_unit_test(samples_densities),
+        cmocka_unit_test(samples_other_forms_of_density),
+        cmocka_unit_test(draws_on_chosen_facets),
         cmocka_unit_test(changes_bounds),
         cmocka_unit_test(refuses_bad_options),
         cmocka_unit_test(writes_through_links_pipes_and_devices),
