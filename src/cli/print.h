@@ -39,7 +39,8 @@ void print_json_string(const char *text);
 /* So that it reads back exactly; "null" unless it is finite. */
 void print_number(double value);
 
-/* Prints what was changed or forgiven in the body, as lines or as a last member of a JSON object. */
+/* Prints what was changed or forgiven in the body, as lines or as a last member of a JSON object.
+ */
 void print_notes(const billiard_body *body, bool json);
 
 enum { FACET_NAME_ROOM = 1024 };

@@ -27,3 +27,14 @@ foreach group, patterns : {
     benchmark(group, program, kwargs: settings)
   endif
 endforeach
+
+benchmark(
+  'factorisations',
+  executable('bench_factorisations', shared_sources, 'factorisations.c', dependencies: test_dep),
+)
+benchmark(
+  'factorisations-by-system',
+  executable('bench_factorisations_by_system', shared_sources, 'factorisations.c',
+             '../../src/linalg/dense.c',
+             dependencies: [test_dep, dependency('lapack'), dependency('blas')]),
+)
