@@ -211,6 +211,18 @@ outcome load_body(const request *asked, billiard_body **body)
     return change_body(asked, body);
 }
 
+void mention_forgiven_rows(const request *asked, const billiard_body *body)
+{
+    billiard_info info = {0};
+    (void)billiard_body_info(body, &info, NULL);
+    if (info.forgiven.count > 0) {
+        complain("%s: %zu row%s met only to within %.2g, which is taken for rounding; "
+                 "'billiard info' says which",
+                 asked->body, info.forgiven.count, info.forgiven.count == 1 ? " is" : "s are",
+                 info.miss);
+    }
+}
+
 outcome with_body(const request *asked, outcome (*use)(const request *, const billiard_body *))
 {
     billiard_body *body;

@@ -7,6 +7,9 @@
 /* Makes the body, with the changes that the options ask for. Free it whatever the outcome. */
 outcome load_body(const request *asked, billiard_body **body);
 
+/* Says so on standard error if the body meets some of its rows only to a tolerance. */
+void mention_forgiven_rows(const request *asked, const billiard_body *body);
+
 /* Loads the body, uses it and frees it. */
 outcome with_body(const request *asked, outcome (*use)(const request *, const billiard_body *));
 

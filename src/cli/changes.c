@@ -84,7 +84,35 @@ static outcome set_bounds(const request *asked, billiard_body **body)
     return DONE;
 }
 
+/* Adds a row that keeps the objective near its optimum. Going by the optimum's size gives the usual
+ * fraction of a positive maximum, and still makes sense for a cost or a negative one. */
+static outcome keep_near_optimum(const request *asked, billiard_body **body)
+{
+    const char *subject = new_text("%s: --fraction-of-optimum", asked->body);
+    billiard_objective objective;
+    billiard_error error;
+    double best;
+    TRY(judge(billiard_body_objective(*body, &objective, &error), subject, &error));
+    TRY(judge(billiard_body_optimise(*body, objective.coefficients, objective.maximise, &best, NULL,
+                                     &error),
+              subject, &error));
+    double allowance = (1 - asked->fraction_of_optimum) * fabs(best + objective.constant);
+    double worst = objective.maximise ? best - allowance : best + allowance;
+    billiard_polytope row = {.size = sizeof row,
+                             .variables = billiard_body_variables(*body),
+                             .rows = 1,
+                             .values = objective.coefficients,
+                             .row_lower = objective.maximise ? &worst : NULL,
+                             .row_upper = objective.maximise ? NULL : &worst,
+                             .row_names = (const char *const[]){"objective"}};
+    billiard_body *changed = NULL;
+    TRY(judge(billiard_body_derive(&changed, *body, &row, &error), subject, &error));
+    replace(body, changed);
+    return DONE;
+}
+
 outcome change_body(const request *asked, billiard_body **body)
 {
-    return is_given(asked, BOUND) ? set_bounds(asked, body) : DONE;
+    TRY(is_given(asked, BOUND) ? set_bounds(asked, body) : DONE);
+    return is_given(asked, FRACTION_OF_OPTIMUM) ? keep_near_optimum(asked, body) : DONE;
 }

@@ -3,7 +3,7 @@
 #include "progress.h"
 #include <math.h>
 
-enum { LISTS = 3 };
+enum { LISTS = 4 };
 
 typedef struct {
     const char *key, *title;
@@ -50,6 +50,8 @@ static void print_json(const billiard_body *body, const billiard_info *info, con
            "  \"facets\": %zu,\n  \"facet_numbers\": %zu,\n  \"aspect_ratio\": ",
            state, info->variables, info->dimension, info->facets, info->facet_numbers);
     print_number(info->aspect_ratio > 0 ? info->aspect_ratio : NAN);
+    fputs(",\n  \"miss\": ", stdout);
+    print_number(info->miss);
     print_json_variables(body, info);
     for (size_t i = 0; i < LISTS; i++) {
         print_json_facets(body, &lists[i]);
@@ -88,6 +90,9 @@ static void print_text(const billiard_body *body, const billiard_info *info, con
             printf("%-19s%zu\n", lists[i].title, lists[i].facets.count);
         }
     }
+    if (info->miss > 0) {
+        printf("they miss by       %.3g\n", info->miss);
+    }
     if (info->aspect_ratio > 0) {
         printf("aspect ratio       %.3g\n", info->aspect_ratio);
     }
@@ -116,7 +121,8 @@ static outcome describe(const request *asked, const billiard_body *body)
     if (state != NULL) {
         const facet_list lists[LISTS] = {{"implied", "implied equations", info.implied},
                                          {"redundant", "redundant rows", info.redundant},
-                                         {"conflict", "conflicting rows", info.conflict}};
+                                         {"conflict", "conflicting rows", info.conflict},
+                                         {"forgiven", "forgiven rows", info.forgiven}};
         hide_progress();
         (is_given(asked, JSON) ? print_json : print_text)(body, &info, state, lists);
         fflush(stdout);

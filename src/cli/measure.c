@@ -137,6 +137,7 @@ static int report(void *data, billiard_stage stage, double fraction)
 
 static outcome measure(const request *asked, const billiard_body *body)
 {
+    mention_forgiven_rows(asked, body);
     billiard_options options = asked->options;
     options.progress = report;
     TRY(read_density(asked, body, &options.density));

@@ -9,6 +9,8 @@ const option_description option_table[OPTION_COUNT] = {
     [BOUND] = {"--bound", "NAME=LOW:HIGH", .commands = ANY_COMMAND, .repeats = true,
         .heading = "Every command can change the body first:",
         .help = "replace a variable's bounds; an empty side stays"},
+    [FRACTION_OF_OPTIMUM] = {"--fraction-of-optimum", "F", .commands = ANY_COMMAND,
+        .help = "keep the file's objective at F of its best"},
 
     [BOUNDARY] = {"--boundary", .commands = SAMPLE,
         .heading = "sample draws points from inside the body, and writes one to a row:",

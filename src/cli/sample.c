@@ -71,6 +71,7 @@ static outcome start_sampler(job *work)
     options.progress_data = work;
     selection chosen;
     TRY(load_body(asked, &work->body));
+    mention_forgiven_rows(asked, work->body);
     TRY(choose_columns(asked, work->body, &chosen));
     TRY(choose_facets(asked, work->body, &options));
     TRY(read_density(asked, work->body, &options.density));

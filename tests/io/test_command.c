@@ -95,6 +95,15 @@ static void explains_empty_and_unbounded_bodies(void **state)
     assert_run("billiard info b.lp", 1, "unbounded");
 }
 
+static void tells_what_was_forgiven(void **state)
+{
+    (void)state;
+    write_text("near.lp", "min\nst\n low: x + y <= 1\n high: x + y >= 1.00000001\nend\n");
+    assert_prints("billiard info near.lp --json", "\"forgiven\": [\n    {\"facet\": ");
+    assert_prints("billiard info near.lp", "they miss by       ");
+    assert_run("billiard sample near.lp -n 1", 0, "met only to within");
+}
+
 static void escapes_names(void **state)
 {
     (void)state;
@@ -116,6 +125,7 @@ int main(void)
         cmocka_unit_test(refuses_bad_bodies),
         cmocka_unit_test(tells_what_preparation_found),
         cmocka_unit_test(explains_empty_and_unbounded_bodies),
+        cmocka_unit_test(tells_what_was_forgiven),
         cmocka_unit_test(escapes_names),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

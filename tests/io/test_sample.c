@@ -181,6 +181,33 @@ static void changes_bounds(void **state)
     assert_contains(contents("out", NULL), "dimension          2");
 }
 
+static void assert_first_mean(const char *arguments, double exact)
+{
+    char line[256];
+    snprintf(line, sizeof line, "billiard sample %s --columns x -n 2e4 --seed 6 -o f.npy",
+             arguments);
+    assert_run(line, 0, "");
+    size_t rows;
+    const double *values = read_npy("f.npy", 1, &rows);
+    assert_passes(check_mean(values, 1, rows, CHAINS, exact));
+}
+
+static void keeps_a_fraction_of_the_optimum(void **state)
+{
+    (void)state;
+    write_text("gain.lp", "max\n x + 4\nst\n x + y <= 9\nbounds\n x <= 6\n y <= 1\nend\n");
+    assert_first_mean("gain.lp --fraction-of-optimum 0.8", 5);
+    assert_first_mean("gain.lp --fraction-of-optimum 0.75 --bound x=:4", 3);
+    write_text("cost.lp", "min\n x\nst\n x + y <= 9\nbounds\n x >= 2\n y <= 1\nend\n");
+    assert_first_mean("cost.lp --fraction-of-optimum 0.5", 2.5);
+    /* The optimal points are the edge from (0, 1) to (3, 0). */
+    write_text("edge.lp", "max\n 0.1 x + 0.3 y\nst\n x + 3 y <= 3\nend\n");
+    assert_first_mean("edge.lp --fraction-of-optimum 1", 1.5);
+    assert_run("billiard info edge.lp --fraction-of-optimum 1 | grep 'dimension  *1$'", 0, "");
+    assert_run("billiard info cube:2 --fraction-of-optimum 1", 1, "objective");
+    assert_run("billiard info edge.lp --fraction-of-optimum 90", 2, "from 0 to 1");
+}
+
 static void refuses_bad_options(void **state)
 {
     (void)state;
@@ -300,6 +327,7 @@ int main(void)
         cmocka_unit_test(samples_other_forms_of_density),
         cmocka_unit_test(draws_on_chosen_facets),
         cmocka_unit_test(changes_bounds),
+        cmocka_unit_test(keeps_a_fraction_of_the_optimum),
         cmocka_unit_test(refuses_bad_options),
         cmocka_unit_test(writes_through_links_pipes_and_devices),
         cmocka_unit_test(a_failure_leaves_the_old_file),
