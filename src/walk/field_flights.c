@@ -40,6 +40,9 @@
 static double affordable_legs(size_t dimension) { return 20 + 6 * (double)dimension; }
 static double affordable_flights(size_t dimension) { return 10 + (double)dimension / 4; }
 
+/* Flights with less work than this for an effective draw leave too little for jumps to gain. */
+static double cheap_work(size_t dimension) { return 5e4 + 100 * (double)(dimension * dimension); }
+
 /* A pilot that lands this far above the least energy is out in the tails. */
 static double stray_energy(size_t dimension) { return 10 + (double)dimension / 4; }
 
@@ -143,7 +146,7 @@ static billiard_status try_field(bl_pilots *pilots, const bl_flight_scales *scal
         bl_withdraw(tuned);
         return BILLIARD_OK;
     }
-    tuned->decisive = true;
+    tuned->decisive = tuned->work_per_ess < cheap_work(pilots->dimension);
     return bl_check_energies(pilots, error);
 }
 

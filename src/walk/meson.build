@@ -13,6 +13,7 @@ sources += files(
   'law.c',
   'local_moves.c',
   'mode_jumps.c',
+  'modes/face_modes.c',
   'modes/fit.c',
   'modes/mixture.c',
   'modes/modes.c',

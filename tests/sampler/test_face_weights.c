@@ -178,6 +178,39 @@ static void test_a_shallow_cut(void **state)
     billiard_body_free(slab);
 }
 
+/* The unit ball, cut by one of radius 3 that reaches up to `ends[1]`. */
+static double of_lens(const lathe *shape, double height)
+{
+    return fmin(of_ball(shape, height), sqrt(fmax(0, 9 - pow(height - shape->ends[1] + 3, 2))));
+}
+
+static void test_a_shallow_curved_cut(void **state)
+{
+    (void)state;
+    billiard_body *ball, *large, *body;
+    assert_ok(billiard_body_ball(&ball, 16, NULL, 1, &error), &error);
+    assert_ok(billiard_body_ball(&large, 16, (double[16]){0.981 - 3}, 3, &error), &error);
+    assert_ok(billiard_body_intersection(&body, ball, large, &error), &error);
+    check_lathe(body, (lathe){16, {-1, 0.981}, of_lens, 0, 0.02, 0.02, 0, {0, 0.97}});
+    billiard_body_free(ball);
+    billiard_body_free(large);
+}
+
+static double of_frustum(const lathe *shape, double height)
+{
+    return 1 - 0.8 * (height - shape->ends[0]) / (shape->ends[1] - shape->ends[0]);
+}
+
+/* The narrow end has 1e-8 of the area of the wide one. */
+static void test_a_frustum(void **state)
+{
+    (void)state;
+    billiard_body *body;
+    assert_ok(billiard_body_cone(&body, 12, 1, 0.2, 2, &error), &error);
+    check_lathe(body,
+                (lathe){12, {-1, 1}, of_frustum, 0.0005, 0.05, 0.01, 0, {1e-9 - 1, 1 - 1e-9}});
+}
+
 /* A mirror image, 7 times as large, whose axis is along none of the variables. */
 static void test_an_image(void **state)
 {
@@ -292,12 +325,17 @@ static void test_cubes_in_disguise(void **state)
 
 int main(int count, char **words)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_cylinders), cmocka_unit_test(test_a_capsule),
-        cmocka_unit_test(test_two_poles), cmocka_unit_test(test_a_shallow_cut),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_cylinders),
+                                       cmocka_unit_test(test_a_capsule),
+                                       cmocka_unit_test(test_two_poles),
+                                       cmocka_unit_test(test_a_shallow_cut),
 
-        cmocka_unit_test(test_an_image),  cmocka_unit_test(test_a_product),
-        cmocka_unit_test(test_boxes),     cmocka_unit_test(test_cubes_in_disguise)};
+                                       cmocka_unit_test(test_a_shallow_curved_cut),
+                                       cmocka_unit_test(test_a_frustum),
+                                       cmocka_unit_test(test_an_image),
+                                       cmocka_unit_test(test_a_product),
+                                       cmocka_unit_test(test_boxes),
+                                       cmocka_unit_test(test_cubes_in_disguise)};
     seeds = count > 1 ? strtoull(words[1], NULL, 10) : 1;
     if (count > 2) {
         cmocka_set_test_filter(words[2]);

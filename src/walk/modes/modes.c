@@ -2,6 +2,7 @@
 
 #include "walk/billiard_walk.h"
 #include "walk/coordinate.h"
+#include "walk/modes/face_modes.h"
 #include "walk/modes/search.h"
 #include "walk/tuning/density_fit.h"
 #include "walk/tuning/tune.h"
@@ -10,9 +11,13 @@
 #include <string.h>
 
 /* Scouts in a wave. A mode whose basin is a hundredth of the body is missed once in 30,000 times.
- * The modes of a built-in density are computed, and fewer will do. */
+ */
 #define SCOUTS 1024
-#define STANDARD_SCOUTS 256
+
+/* Beyond this dimension there are fewer in proportion, so that the search does not outgrow the rest
+ * of warm-up. The fewest also serve a built-in density, whose modes are computed. */
+#define ALL_SCOUTS_DIMENSION 32
+#define FEWEST_SCOUTS 128
 
 /* The shares of the mixture that go to a Gaussian as wide as the body, for the tails and for modes
  * that were missed, and to all modes alike, against errors in their masses. */
@@ -96,17 +101,26 @@ static billiard_status standardise(bl_pilots *pilots, billiard_error *error)
 static billiard_status choose_starts(bl_pool *pool, bl_pilots *pilots, bl_search *search,
                                      billiard_error *error)
 {
-    size_t count = BL_WAVES * (search->is_standard ? STANDARD_SCOUTS : SCOUTS);
+    bool is_built_in = pilots->warmup->request.domain == BILLIARD_BOUNDARY &&
+                       !bl_target_has_general(&pilots->problem->target);
+    double wave =
+        is_built_in ? 0 : fmin(SCOUTS, SCOUTS * ALL_SCOUTS_DIMENSION / (double)pilots->dimension);
+    size_t count = BL_WAVES * BL_PILOTS * (size_t)(fmax(wave, FEWEST_SCOUTS) / BL_PILOTS);
     bl_matrix points;
     BL_TRY(scatter(pool, pilots, count, &points, error));
-    BL_TRY(search->is_standard ? standardise(pilots, error) : BILLIARD_OK);
+    BL_TRY(is_built_in ? standardise(pilots, error) : BILLIARD_OK);
     search->starts = bl_matrix_zeros(pool, count, pilots->dimension);
     double *work = BL_NEW(pool, double, 2 * points.columns);
     for (size_t i = 0; !pool->failed && i < count; i++) {
         bl_frame_coordinates(&pilots->problem->rounded.frame, bl_row(&points, i),
                              bl_row(&search->starts, i), work);
     }
-    return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    if (pool->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    return is_built_in
+               ? bl_aim_at_faces(pool, pilots->problem, &search->starts, &search->aims, error)
+               : BILLIARD_OK;
 }
 
 /* Keeps the modes that matter, with the heaviest first, and returns the logarithm of their mass. */
@@ -261,8 +275,7 @@ static billiard_status survey(bl_pool *pool, bl_pilots *pilots, billiard_domain 
 {
     size_t n = pilots->dimension;
     bl_search search = {.mover = bl_mover_new(pool, n, most_components(bl_most_modes(n))),
-                        .is_standard = domain == BILLIARD_BOUNDARY &&
-                                       !bl_target_has_general(&pilots->problem->target),
+
                         .may_skip_fit = domain == BILLIARD_INTERIOR &&
                                         pilots->options->walk != BILLIARD_MODE_JUMPS &&
                                         (n > MOST_FITTED_DIMENSION ||

@@ -24,9 +24,6 @@
 /* A scout in a long, oblique valley gains less than this share of its last gains, for ever. */
 #define CRAWL 1e-3
 
-/* The approach to the origin ends at once on a flat face, and geometrically on a curved one. */
-#define MOST_APPROACHES 32
-
 /* A bump in the energy below this height is no obstacle to any walk. */
 #define HARMLESS_BUMP 1.0
 
@@ -59,22 +56,6 @@ billiard_status bl_scout_place(bl_probe probe, const double *centre, const doubl
     }
     BL_TRY(bl_probe_try(probe, centre, &time, error));
     bl_position_copy(n, &probe.chain->at, &scout->position);
-    return BILLIARD_OK;
-}
-
-/* The ray against the normal meets the boundary no later than it meets the tangent plane. */
-billiard_status bl_scout_approach_origin(bl_probe probe, bl_scout *scout, billiard_error *error)
-{
-    size_t n = bl_probe_dimension(probe);
-    for (int done = 0; done < MOST_APPROACHES; done++) {
-        double time;
-        bl_along(n, scout->position.normal, -2, scout->position.normal, probe.chain->velocity);
-        BL_TRY(bl_probe_try(probe, NULL, &time, error));
-        if (probe.chain->rejected || !(time < bl_length(n, scout->position.point) * (1 - 1e-12))) {
-            break;
-        }
-        bl_position_copy(n, &probe.chain->at, &scout->position);
-    }
     return BILLIARD_OK;
 }
 

@@ -18,10 +18,6 @@ void bl_scout_copy(size_t dimension, const bl_scout *from, bl_scout *to);
 billiard_status bl_scout_place(bl_probe probe, const double *centre, const double *point,
                                const double *widths, bl_scout *scout, billiard_error *error);
 
-/* Moves a scout on the boundary to a point that is nearer to the origin than those around it. Where
- * the target is a standard normal law, that is the mode of a face. */
-billiard_status bl_scout_approach_origin(bl_probe probe, bl_scout *scout, billiard_error *error);
-
 /* Moves a scout by Metropolis steps until its energy stops falling, which leaves it at a typical
  * point of its mode. */
 billiard_status bl_scout_settle(bl_probe probe, const double *widths, bl_scout *scout,

@@ -1,7 +1,6 @@
 #include "walk/modes/search.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A mode with less than this share of the mass is left out. */
@@ -13,9 +12,6 @@
 /* If a mode had fewer finders than this, others like it may have had none: another wave sets out.
  */
 #define ENOUGH_FINDERS 8
-
-/* The most walls that get a scout of their own. */
-#define MOST_WALLS 1024
 
 typedef struct hunt {
     bl_pool *pool;
@@ -49,7 +45,7 @@ static void measure_body(hunt *h, double *mean)
 }
 
 /* A scout that ends where the density is zero is not kept. */
-static billiard_status send(hunt *h, const double *centre, const double *start, bool approaches,
+static billiard_status send(hunt *h, const double *centre, const double *start,
                             billiard_error *error)
 {
     bl_scout *scout = &h->search->scouts[h->search->scout_count];
@@ -57,47 +53,8 @@ static billiard_status send(hunt *h, const double *centre, const double *start, 
     if (h->probe.chain->rejected) {
         return BILLIARD_OK;
     }
-    BL_TRY(approaches ? bl_scout_approach_origin(h->probe, scout, error) : BILLIARD_OK);
     BL_TRY(bl_scout_settle(h->probe, h->widths, scout, error));
     h->search->scout_count += scout->position.energy < INFINITY;
-    return BILLIARD_OK;
-}
-
-typedef struct side {
-    double distance;
-    size_t row;
-    bool is_lower;
-} side;
-
-static int nearest_first(const void *a, const void *b)
-{
-    const side *x = a;
-    const side *y = b;
-    if (x->distance != y->distance) {
-        return x->distance < y->distance ? -1 : 1;
-    }
-    return 2 * x->row + x->is_lower < 2 * y->row + y->is_lower ? -1 : 1;
-}
-
-/* However small a wall's face is, the ray along its normal finds its mode. */
-static billiard_status send_to_walls(hunt *h, billiard_error *error)
-{
-    const bl_walls *walls = &h->probe.batch->tables->walls;
-    size_t count = 2 * walls->normals.rows;
-    side *sides = BL_NEW(h->pool, side, count);
-    if (sides == NULL) {
-        return BL_NO_MEMORY(error);
-    }
-    for (size_t row = 0; row < walls->normals.rows; row++) {
-        sides[2 * row] = (side){walls->upper[row], row, false};
-        sides[2 * row + 1] = (side){walls->width[row] - walls->upper[row], row, true};
-    }
-    qsort(sides, count, sizeof *sides, nearest_first);
-    for (size_t i = 0; i < count && i < MOST_WALLS && sides[i].distance < BL_FAR / 2; i++) {
-        const double *normal = bl_row(&walls->normals, sides[i].row);
-        bl_along(h->dimension, normal, sides[i].is_lower ? -2 : 0, normal, h->spare->steps);
-        BL_TRY(send(h, NULL, h->spare->steps, false, error));
-    }
     return BILLIARD_OK;
 }
 
@@ -254,20 +211,19 @@ billiard_status bl_search_modes(bl_pool *pool, bl_search *search, billiard_error
     double *mean = BL_NEW(pool, double, n);
     search->whole = bl_component_new(pool, n);
     search->modes = BL_NEW(pool, bl_mode, bl_most_modes(n) + 1);
-    search->scouts = bl_scouts_new(pool, wave + (search->is_standard ? MOST_WALLS : 0), n);
+    search->scouts = bl_scouts_new(pool, wave + search->aims.rows, n);
     search->log_mass = -INFINITY;
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
     measure_body(&h, mean);
-    BL_TRY(search->is_standard ? send_to_walls(&h, error) : BILLIARD_OK);
+    for (size_t i = 0; i < search->aims.rows; i++) {
+        BL_TRY(send(&h, NULL, bl_row(&search->aims, i), error));
+    }
     for (size_t first = 0;
          first < search->starts.rows && (first == 0 || needs_another_wave(search)); first += wave) {
         for (size_t i = first; i < first + wave; i++) {
-            /* Rays from the body's middle share out its faces by size, and those from the origin
-             * favour the near ones. A mode need not be at a face's nearest point. */
-            const double *centre = search->is_standard && i % 4 != 0 ? mean : NULL;
-            BL_TRY(send(&h, centre, bl_row(&search->starts, i), search->is_standard && i % 4 != 1,
+            BL_TRY(send(&h, h.probe.batch->on_boundary ? mean : NULL, bl_row(&search->starts, i),
                         error));
         }
         BL_TRY(account_for_scouts(&h, error));

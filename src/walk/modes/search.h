@@ -11,8 +11,9 @@
 typedef struct bl_search {
     /* Given. */
     bl_mover mover;
-    bl_matrix starts;  /* A row for each scout of each wave: points from all over the body. */
-    bool is_standard;  /* On the boundary: the density is near the standard normal one. */
+    bl_matrix starts; /* A row for each scout of each wave: points from all over the body. */
+    bl_matrix
+        aims; /* Directions from the origin to modes on the boundary that have been computed. */
     bool may_skip_fit; /* No Gaussian is wanted if the density looks log-concave. */
 
     /* Found. The search has given up if any scouts are left. */
