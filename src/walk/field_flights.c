@@ -1,6 +1,7 @@
 /* The specular billiard in the field of a density's built-in factors. Such flights cross a broad
  * target at once, where local moves would diffuse. */
 #include "walk/billiard_walk.h"
+#include "walk/coordinate.h"
 #include "walk/modes/modes.h"
 #include "walk/rounded/boundary_step.h"
 #include "walk/specular.h"
@@ -14,6 +15,9 @@
  * fewer, the boundary is in the density's tails, where flights do not pass from face to face. */
 #define LEAST_RATE 0.05
 #define RATE_ROUNDS 32
+
+/* The sweeps that bring uniform pilots to a density that is broad enough for their rounding. */
+#define SETTLING_SWEEPS 16
 
 /* Flights may cost this many times more in the density's own rounding, which is their last chance.
  */
@@ -160,19 +164,10 @@ static double heaviest_near_wall(const bl_walls *walls)
     return heaviest;
 }
 
-/* Rounds to the density inside, and finds how often its flights there meet the boundary. The rate
- * is left at 0 if the layer inside is too thin to resolve, although the boundary's density may not
- * be. */
-static billiard_status fly_inside(bl_pilots *pilots, billiard_error *error)
+/* Finds how often the flights of pilots in equilibrium inside meet the boundary. */
+static billiard_status fly_inside(bl_pilots *pilots, bool *meets_often, billiard_error *error)
 {
     bl_flight_scales *scales = &pilots->scales;
-    billiard_error cause;
-    billiard_status status = bl_disperse_by_density(pilots, false, scales, &cause);
-    if (status != BILLIARD_OK) {
-        scales->rate = 0;
-        return status == BILLIARD_ERROR_NUMERICAL ? BILLIARD_OK
-                                                  : BL_FAIL(error, status, "%s", cause.message);
-    }
     bl_rounded_transition inside = bl_guess_flights(pilots, &bl_billiard_walk, false, scales);
     BL_TRY(bl_tune_acceptance(pilots, &inside, error));
     BL_TRY(bl_pilots_try(pilots, &inside, 0, RATE_ROUNDS, error));
@@ -182,19 +177,40 @@ static billiard_status fly_inside(bl_pilots *pilots, billiard_error *error)
     scales->mean_weight =
         tables->curved != NULL ? tables->heaviest : tally->clock / tally->collisions;
     scales->heaviest = tables->curved != NULL ? 0 : heaviest_near_wall(&tables->walls);
+    *meets_often = scales->rate * scales->width > LEAST_RATE && tally->accepted > tally->moves / 2;
     return BILLIARD_OK;
 }
 
 /* The body's own rounding is the cheaper to fly in, where the density is broad enough for it. */
-static billiard_status try_roundings(bl_pilots *own, bl_pilots *shared, bl_tuned *tuned,
-                                     billiard_error *error)
+static billiard_status try_in_body_rounding(bl_pilots *own, bl_pilots *shared, bl_tuned *tuned,
+                                            billiard_error *error)
 {
-    BL_TRY(fly_inside(own, error));
-    if (!(own->scales.rate > LEAST_RATE)) {
-        return BILLIARD_OK;
+    bool meets_often;
+    BL_TRY(bl_disperse_uniformly(own, &own->scales, error));
+    bl_rounded_transition sweeps = bl_pilots_transition(own, &bl_coordinate_hit_and_run, false);
+    sweeps.thin = own->dimension;
+    BL_TRY(bl_pilots_try(own, &sweeps, SETTLING_SWEEPS, TRIAL_ROUNDS, error));
+    own->scales.width = bl_pilots_width(own);
+    BL_TRY(fly_inside(own, &meets_often, error));
+    return meets_often ? try_field(shared, &shared->scales, 1, tuned, error) : BILLIARD_OK;
+}
+
+/* Where the density's mass inside reaches the boundary, its own rounding makes it a broad target.
+ */
+static billiard_status try_in_own_rounding(bl_pilots *own, bl_tuned *tuned, billiard_error *error)
+{
+    bool meets_often;
+    billiard_error cause;
+    BL_TRY(bl_pilots_restart(own, own->body, error));
+    billiard_status status = bl_disperse_by_density(own, false, &own->scales, &cause);
+    if (status != BILLIARD_OK) {
+        /* The layer inside can be too thin to resolve although the density along the boundary is
+         * not. */
+        return status == BILLIARD_ERROR_NUMERICAL ? BILLIARD_OK
+                                                  : BL_FAIL(error, status, "%s", cause.message);
     }
-    BL_TRY(try_field(shared, &shared->scales, 1, tuned, error));
-    if (tuned->mixes || own->options->no_rounding) {
+    BL_TRY(fly_inside(own, &meets_often, error));
+    if (!meets_often) {
         return BILLIARD_OK;
     }
     /* A step of no time gives the energies. */
@@ -205,7 +221,7 @@ static billiard_status try_roundings(bl_pilots *own, bl_pilots *shared, bl_tuned
     return try_field(own, &own->scales, LAST_PATIENCE, tuned, error);
 }
 
-/* A callback need not be defined inside, and may have modes of its own. */
+/* Flights cannot be trusted to pass between modes in the tails, nor between those of a callback. */
 static billiard_status try_in_one_mode(bl_pilots *pilots, bl_tuned *tuned, billiard_error *error)
 {
     const bl_modes *modes;
@@ -234,9 +250,13 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     }
     bl_pilots *own;
     billiard_status status = bl_pilots_new(&own, warmup, error);
-    status = status == BILLIARD_OK ? try_roundings(own, shared, tuned, error) : status;
+    status = status == BILLIARD_OK ? try_in_body_rounding(own, shared, tuned, error) : status;
+    if (status == BILLIARD_OK && !tuned->mixes && !own->options->no_rounding) {
+        status = try_in_own_rounding(own, tuned, error);
+    }
     bl_pilots_free(own);
-    return status;
+    BL_TRY(status);
+    return tuned->mixes ? BILLIARD_OK : try_in_one_mode(shared, tuned, error);
 }
 
 const bl_walk bl_field_flights = {.name = "field-flights",

@@ -14,6 +14,9 @@
 /* Where that takes more, chains cannot be said to cross. */
 #define MOST_JUMPS 500
 
+/* Where it takes more than this, another walk may be cheaper, if it crosses too. */
+#define FEW_JUMPS 20
+
 /* The steps that share the pilots out among the modes by weight. */
 #define SETTLING_STEPS 32
 
@@ -103,8 +106,8 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     bl_tuning_rules rules = bl_rules_for_long_steps(pilots->dimension, false);
     BL_TRY(bl_tune(pilots, guess, rules, rival, tuned, error));
     tuned->mixes = tuned->mixes && needed <= MOST_JUMPS;
-    tuned->decisive =
-        tuned->mixes && modes->are_all_known && (modes->are_several || modes->fit_closely);
+    tuned->decisive = tuned->mixes && modes->are_all_known && needed <= FEW_JUMPS &&
+                      (modes->are_several || modes->fit_closely);
     return BILLIARD_OK;
 }
 

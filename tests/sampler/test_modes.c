@@ -112,6 +112,13 @@ static void test_a_spike_on_a_slab(void **state)
     check_mixture((pair){10, {0, 0}, {0.01, 0.1}, {1, 3}}, BILLIARD_INTERIOR);
 }
 
+/* Chains that start on the spike soon leave it, and seldom find it again by chance. */
+static void test_a_light_spike(void **state)
+{
+    (void)state;
+    check_mixture((pair){2, {0, 0}, {1e-3, 0.2}, {0.15, 1}}, BILLIARD_INTERIOR);
+}
+
 static billiard_status draw_one_chain(const billiard_body *body, billiard_domain domain,
                                       billiard_options options, billiard_density density)
 {
@@ -257,6 +264,7 @@ int main(int count, char **words)
         cmocka_unit_test(test_a_narrow_mode_beside_a_broad_one),
         cmocka_unit_test(test_the_same_on_the_boundary),
         cmocka_unit_test(test_a_spike_on_a_slab),
+        cmocka_unit_test(test_a_light_spike),
         cmocka_unit_test(test_a_walk_that_cannot_cross_does_not_converge),
         cmocka_unit_test(test_many_modes),
         cmocka_unit_test(test_islands_in_an_unbounded_body),

@@ -16,25 +16,18 @@
 /* A change in the logarithm of the mass or of the size that is small, whatever the noise. */
 #define SMALL_CHANGE 0.15
 
-/* A mode covers the positions whose ratio is within this many of its deviations, plus one. */
-#define COVERED_DEVIATIONS 3
+/* Once the misfit is below the first number, a rise in the ratio by the second is no longer growth
+ * but a leap into another mode, and one Gaussian over both would fit neither. */
+#define FENCED_MISFIT 2
+#define FENCE 10
+
+/* The chains can reach only the nearest of the known modes. */
+#define NEIGHBOURS 4
 
 bl_mode bl_mode_new(bl_pool *pool, size_t dimension)
 {
     return (bl_mode){.component = bl_component_new(pool, dimension),
                      .chains = bl_positions_new(pool, BL_MODE_CHAINS, dimension)};
-}
-
-size_t bl_covering_mode(bl_mover *mover, const bl_mode *modes, size_t count,
-                        const bl_position *position)
-{
-    bool on_boundary = mover->probe.batch->on_boundary;
-    size_t k = 0;
-    while (k < count && bl_log_ratio(&modes[k].component, on_boundary, position, &mover->view) >
-                            modes[k].log_mass + COVERED_DEVIATIONS * modes[k].misfit + 1) {
-        k++;
-    }
-    return k;
 }
 
 /* A chain needs about as many steps as there are dimensions to cross a mode that is badly fitted.
@@ -54,6 +47,9 @@ static billiard_status run_round(bl_mover *mover, bl_mode *mode, const bl_mode_s
     bl_position *position = &mover->probe.chain->kept;
     for (size_t c = 0; c < BL_MODE_CHAINS; c++) {
         bl_position_copy(n, &mode->chains[c], position);
+        double own =
+            bl_log_ratio(&mode->component, mover->probe.batch->on_boundary, position, &mover->view);
+        mover->fence = mode->misfit < FENCED_MISFIT ? fmax(own, mode->log_mass) + FENCE : INFINITY;
         for (size_t done = 0; done < steps; done++) {
             BL_TRY(bl_slice_and_jump(mover, &(bl_mixture){1, &mode->component}, 1, error));
             BL_TRY(bl_probe_report(mover->probe, error));
@@ -80,41 +76,54 @@ static void weigh(bl_mover *mover, const bl_mode_sample *sample, bl_mode *mode)
     mode->misfit = sqrt(squares / (double)count);
 }
 
-static bool has_reached_known_modes(bl_mover *mover, const bl_mode *modes, size_t known)
+static billiard_status adapt(bl_mover *mover, bl_mode_sample *sample, const bl_scout *scout,
+                             bl_mode *mode, billiard_error *error)
 {
-    size_t covered = 0;
-    for (size_t c = 0; c < BL_MODE_CHAINS; c++) {
-        covered += bl_covering_mode(mover, modes, known, &modes[known].chains[c]) < known;
-    }
-    return 4 * covered >= 3 * BL_MODE_CHAINS;
-}
-
-billiard_status bl_fit_mode(bl_mover *mover, bl_mode_sample *sample, const bl_scout *scout,
-                            bl_mode *modes, size_t known, bool *is_new, billiard_error *error)
-{
-    bl_mode *mode = &modes[known];
     size_t n = bl_probe_dimension(mover->probe);
     bl_component_set(&mode->component, scout->position.point, scout->steps);
     for (size_t c = 0; c < BL_MODE_CHAINS; c++) {
         bl_position_copy(n, &scout->position, &mode->chains[c]);
     }
     double last_size = INFINITY;
-    mode->log_mass = INFINITY;
+    mode->log_mass = mode->misfit = INFINITY;
     for (int round = 1, calm = 0;; round++) {
         double last_mass = mode->log_mass;
         BL_TRY(run_round(mover, mode, sample, error));
         weigh(mover, sample, mode);
-        /* The noise is at most that of a mean over the chains, and grows with the dimension. */
+        /* Each chain gives a few independent values in a round. */
         double noise =
-            SMALL_CHANGE + fmin(mode->misfit, sqrt((double)n)) / (2 * sqrt(BL_MODE_CHAINS));
+            SMALL_CHANGE + fmin(mode->misfit, sqrt((double)n)) / sqrt(4 * BL_MODE_CHAINS);
         bool is_steady = fabs(mode->log_mass - last_mass) < noise &&
                          fabs(mode->component.log_size - last_size) < 2 * noise;
         calm = is_steady ? calm + 1 : 0;
-        *is_new = !has_reached_known_modes(mover, modes, known);
-        if (calm == CALM_ROUNDS || round == MOST_ROUNDS || !*is_new) {
+        if (calm == CALM_ROUNDS || round == MOST_ROUNDS) {
             return BILLIARD_OK;
         }
         last_size = mode->component.log_size;
         BL_TRY(bl_refit(mover->probe, sample, &mode->component, error));
     }
+}
+
+billiard_status bl_fit_mode(bl_mover mover, const bl_mixture *envelope, bl_mode_sample *sample,
+                            const bl_scout *scout, bl_mode *mode, billiard_error *error)
+{
+    bl_component neighbours[NEIGHBOURS];
+    double heights[NEIGHBOURS];
+    mover.known = (bl_mixture){0, neighbours};
+    for (size_t k = 0; k < envelope->count; k++) {
+        const bl_component *component = &envelope->components[k];
+        double height = component->log_weight +
+                        bl_component_log_density(component, mover.probe.batch->on_boundary,
+                                                 &scout->position, &mover.view);
+        size_t lowest = 0;
+        for (size_t i = 1; i < mover.known.count; i++) {
+            lowest = heights[i] < heights[lowest] ? i : lowest;
+        }
+        if (mover.known.count < NEIGHBOURS || height > heights[lowest]) {
+            size_t place = mover.known.count < NEIGHBOURS ? mover.known.count++ : lowest;
+            neighbours[place] = *component;
+            heights[place] = height;
+        }
+    }
+    return adapt(&mover, sample, scout, mode, error);
 }

@@ -21,16 +21,12 @@ typedef struct bl_mode {
 /* Check `pool->failed`. */
 bl_mode bl_mode_new(bl_pool *pool, size_t dimension);
 
-/* The first of some modes whose Gaussian proposes a position about as often as the target needs, or
- * `count` if there is none. */
-size_t bl_covering_mode(bl_mover *mover, const bl_mode *modes, size_t count,
-                        const bl_position *position);
-
 /* How many positions the sample of a fit should have. */
 size_t bl_mode_sample_size(size_t dimension);
 
-/* Fills `modes[known]`. It stops, with `is_new` false, if the chains run into the earlier modes. */
-billiard_status bl_fit_mode(bl_mover *mover, bl_mode_sample *sample, const bl_scout *scout,
-                            bl_mode *modes, size_t known, bool *is_new, billiard_error *error);
+/* Fills a new mode. It is the part of the target around a scout that the `envelope` of the known
+ * modes leaves uncovered, so that the chains cannot drain into a heavier one. */
+billiard_status bl_fit_mode(bl_mover mover, const bl_mixture *envelope, bl_mode_sample *sample,
+                            const bl_scout *scout, bl_mode *mode, billiard_error *error);
 
 #endif

@@ -267,7 +267,10 @@ static billiard_status conclude(bl_pool *pool, bl_pilots *pilots, bl_search *sea
         size_t k = search->mode_count - 1 - c % search->mode_count;
         place_pilot(pilots, c, &search->modes[k].chains[c % BL_MODE_CHAINS], modes);
     }
-    return measure_crossing(search, ratios, modes, error);
+    BL_TRY(measure_crossing(search, ratios, modes, error));
+    /* If even the last wave found new modes, jumps would not reach all that there are. */
+    modes->crossing = search->is_complete || search->scout_count > 0 ? modes->crossing : 0;
+    return BILLIARD_OK;
 }
 
 static billiard_status survey(bl_pool *pool, bl_pilots *pilots, billiard_domain domain,

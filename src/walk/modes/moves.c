@@ -13,7 +13,8 @@ bl_mover bl_mover_new(bl_pool *pool, size_t dimension, size_t components)
     return (bl_mover){.view = bl_standardised_new(pool, dimension),
                       .start = BL_NEW(pool, double, dimension + 1),
                       .fresh = BL_NEW(pool, double, dimension + 1),
-                      .terms = BL_NEW(pool, double, components)};
+                      .terms = BL_NEW(pool, double, components),
+                      .fence = INFINITY};
 }
 
 static double look(bl_mover *mover, const bl_component *component, const bl_position *position)
@@ -48,6 +49,17 @@ double bl_mixture_log_ratio(bl_mover *mover, const bl_mixture *mixture, const bl
     return -position->energy - log_mixture(mover, mixture, 0, position);
 }
 
+size_t bl_covering_component(bl_mover *mover, const bl_mixture *envelope,
+                             const bl_position *position)
+{
+    size_t k = 0;
+    while (k < envelope->count &&
+           look(mover, &envelope->components[k], position) < -position->energy) {
+        k++;
+    }
+    return k;
+}
+
 /* A component, by the shares in `terms`. */
 static size_t pick(bl_mover *mover, const bl_mixture *mixture)
 {
@@ -73,12 +85,14 @@ static billiard_status try_point(bl_mover *mover, const bl_mixture *mixture, siz
     chain->tally.work += 3 * bl_product_work(&component->axes);
     BL_TRY(bl_probe_try(mover->probe, component->centre, &time, error));
     *log_ratio = -INFINITY;
-    if (chain->at.energy < INFINITY) {
+    if (chain->at.energy < INFINITY &&
+        bl_covering_component(mover, &mover->known, &chain->at) == mover->known.count) {
         *log_ratio = -chain->at.energy - log_mixture(mover, mixture, k, &chain->at);
         if (mover->probe.batch->on_boundary) {
             *log_ratio -= bl_standardised_excess(&mover->view, n, 1 / time);
         }
     }
+    *log_ratio = *log_ratio > mover->fence ? -INFINITY : *log_ratio;
     return BILLIARD_OK;
 }
 

@@ -11,6 +11,11 @@ typedef struct bl_mover {
     bl_standardised view;
     double *start, *fresh; /* Standard coordinates: of the chain, and of a fresh draw. */
     double *terms;         /* Each component's part of the density at a point. */
+
+    /* Only while a mode is fitted: the moves keep out of what these known modes cover, and away
+     * from where the logarithm of the target over the mixture is above the fence. */
+    bl_mixture known;
+    double fence;
 } bl_mover;
 
 /* Room for mixtures of up to `components`; check `pool->failed`. The probe is left to set. */
@@ -19,6 +24,11 @@ bl_mover bl_mover_new(bl_pool *pool, size_t dimension, size_t components);
 /* The logarithm of the target's density over the mixture's. */
 double bl_mixture_log_ratio(bl_mover *mover, const bl_mixture *mixture,
                             const bl_position *position);
+
+/* The first component that, times its weight, is above the target at a position; their count if
+ * there is none. */
+size_t bl_covering_component(bl_mover *mover, const bl_mixture *envelope,
+                             const bl_position *position);
 
 /* Sets the trial to a draw from the mixture, and `log_ratio` to what a jump there is judged by. */
 billiard_status bl_propose_jump(bl_mover *mover, const bl_mixture *mixture, double *log_ratio,

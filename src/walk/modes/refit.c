@@ -55,8 +55,24 @@ static void standardise(bl_mode_sample *sample, const bl_component *old, const d
     }
 }
 
-/* One half of the sample gives the principal directions and the other their variances. Directions
- * that stand out only by noise then keep their size, however few the points are. */
+/* Replaces values by the nearest rising sequence: each run that falls takes on its mean. */
+static void make_rising(size_t count, double *values)
+{
+    for (size_t end = 1; end < count; end++) {
+        size_t first = end;
+        double sum = values[end];
+        while (first > 0 && values[first - 1] > sum / (double)(end + 1 - first)) {
+            sum += values[--first];
+        }
+        for (size_t j = first; j <= end; j++) {
+            values[j] = sum / (double)(end + 1 - first);
+        }
+    }
+}
+
+/* One half of the sample gives the principal directions, in rising order, and the other their
+ * variances. Directions that stand out only by noise then keep their size, however few the points
+ * are. */
 static billiard_status find_axes(bl_mode_sample *sample, billiard_error *error)
 {
     const bl_matrix *rows = &sample->standard;
@@ -70,6 +86,7 @@ static billiard_status find_axes(bl_mode_sample *sample, billiard_error *error)
         bl_project(directions, bl_row(rows, i), sample->work);
         bl_kernel_variant(0)->add_products(n, sample->work, sample->work, sample->deviations);
     }
+    make_rising(n, sample->deviations);
     for (size_t j = 0; j < n; j++) {
         double variance = sample->deviations[j] / (double)(rows->rows - half);
         sample->deviations[j] = sqrt(fmax(variance, LEAST_VARIANCE));

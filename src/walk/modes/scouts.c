@@ -24,6 +24,10 @@
 /* A scout in a long, oblique valley gains less than this share of its last gains, for ever. */
 #define CRAWL 1e-3
 
+/* Over this many sweeps, a step is on average this many deviations of a Gaussian. */
+#define GAUGING_SWEEPS 256
+#define STEP_DEVIATIONS 1.8
+
 /* A bump in the energy below this height is no obstacle to any walk. */
 #define HARMLESS_BUMP 1.0
 
@@ -136,6 +140,25 @@ billiard_status bl_scout_find_peak(bl_probe probe, const double *widths, bl_scou
                                    billiard_error *error)
 {
     return descend(probe, widths, 0, PEAK_SWEEPS, scout, error);
+}
+
+billiard_status bl_scout_gauge(bl_probe probe, const double *widths, double *work, bl_scout *scout,
+                               billiard_error *error)
+{
+    size_t n = bl_probe_dimension(probe);
+    size_t taken = 0;
+    bl_position_copy(n, &scout->position, &probe.chain->kept);
+    for (size_t j = 0; j < n; j++) {
+        work[j] = scout->steps[j];
+        scout->steps[j] = 1 / STEP_DEVIATIONS;
+    }
+    for (int done = 0; done < GAUGING_SWEEPS; done++) {
+        BL_TRY(sweep(probe, widths, 1, work, &taken, error));
+        for (size_t j = 0; j < n; j++) {
+            scout->steps[j] *= pow(work[j], 1.0 / GAUGING_SWEEPS);
+        }
+    }
+    return BILLIARD_OK;
 }
 
 billiard_status bl_share_a_mode(bl_probe probe, const bl_position *from, const bl_position *to,

@@ -27,6 +27,11 @@ billiard_status bl_scout_settle(bl_probe probe, const double *widths, bl_scout *
 billiard_status bl_scout_find_peak(bl_probe probe, const double *widths, bl_scout *scout,
                                    billiard_error *error);
 
+/* Replaces a settled scout's steps by the deviations of its mode along each axis. It does not move.
+ * `work` holds a number for each axis. */
+billiard_status bl_scout_gauge(bl_probe probe, const double *widths, double *work, bl_scout *scout,
+                               billiard_error *error);
+
 /* Whether the energy looks convex on the way between two positions, which then share a mode. That
  * is always so inside a body if the density is log-concave. */
 billiard_status bl_share_a_mode(bl_probe probe, const bl_position *from, const bl_position *to,

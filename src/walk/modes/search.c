@@ -6,6 +6,10 @@
 /* A mode with less than this share of the mass is left out. */
 #define NEGLIGIBLE 1e-7
 
+/* A mode covers the positions where the target over its Gaussian is within this many deviations of
+ * the usual, plus one. Jumps serve those well. */
+#define COVERED_DEVIATIONS 3
+
 /* The search ends after this many scouts in a row have led to nothing. */
 #define MOST_DEAD_ENDS 6
 
@@ -19,8 +23,11 @@ typedef struct hunt {
     bl_probe probe;
     size_t dimension;
     double *widths; /* The body's, along each axis. */
-    bl_scout *spare;
+    double *work;
+    bl_scout *leader; /* The scout whose mode is being fitted. */
     bl_mode_sample sample;
+    bl_mixture
+        envelope; /* Each known mode's Gaussian, weighted to lie above the target over that mode. */
 } hunt;
 
 bool bl_mass_matters(const bl_search *search, double log_mass)
@@ -66,171 +73,184 @@ static void dismiss(hunt *h, size_t i)
     search->scouts[search->scout_count] = gone;
 }
 
-/* Dismisses the scouts that the modes from `first` on account for. */
-static void dismiss_covered(hunt *h, size_t first)
+static void dismiss_covered(hunt *h)
 {
     bl_search *search = h->search;
-    size_t count = search->mode_count - first;
     for (size_t i = search->scout_count; i-- > 0;) {
-        size_t k = bl_covering_mode(&search->mover, search->modes + first, count,
-                                    &search->scouts[i].position);
-        if (k < count) {
-            search->modes[first + k].finders++;
+        size_t k = bl_covering_component(&search->mover, &h->envelope, &search->scouts[i].position);
+        if (k < search->mode_count) {
+            search->modes[k].finders++;
             dismiss(h, i);
         }
     }
 }
 
 /* No mode is wider than the body, so this bounds the mass of the one that a scout is typical of. */
-static double most_log_mass(hunt *h, const bl_scout *scout)
+static bool may_matter(const hunt *h, const bl_position *position)
 {
-    bl_search *search = h->search;
-    double size = search->whole.log_size + (double)h->dimension / 2;
-    return size - scout->position.energy +
-           (h->probe.batch->on_boundary ? log((double)h->dimension * scout->position.weight /
-                                              bl_length(h->dimension, scout->position.point))
-                                        : 0);
+    double n = (double)h->dimension;
+    double log_room = h->search->whole.log_size + n / 2;
+    if (h->probe.batch->on_boundary) {
+        log_room += log(n * position->weight / bl_length(h->dimension, position->point));
+    }
+    return bl_mass_matters(h->search, log_room - position->energy);
 }
 
-/* The scout with the least energy or, for a broad mode behind many narrow ones, the scout that the
- * heaviest mode leaves least explained. */
-static size_t choose(hunt *h, bool by_energy)
+/* How far the target is above the envelope of the known modes. */
+static double surprise(const hunt *h, const bl_position *position)
 {
-    bl_search *search = h->search;
+    bl_mover *mover = &h->search->mover;
+    return may_matter(h, position) ? bl_mixture_log_ratio(mover, &h->envelope, position)
+                                   : -INFINITY;
+}
+
+/* The scout with the least energy or, for a broad mode behind many narrow ones, the most
+ * surprising. */
+static size_t choose_leader(const hunt *h, bool by_energy)
+{
     size_t best = 0;
     double most = -INFINITY;
-    for (size_t i = 0; i < search->scout_count; i++) {
-        const bl_scout *scout = &search->scouts[i];
-        double merit = -scout->position.energy;
-        if (!by_energy && bl_mass_matters(search, most_log_mass(h, scout))) {
-            merit = INFINITY;
-            for (size_t k = 0; k < search->mode_count; k++) {
-                merit = fmin(merit,
-                             bl_log_ratio(&search->modes[k].component, h->probe.batch->on_boundary,
-                                          &scout->position, &search->mover.view) -
-                                 search->modes[k].log_mass);
-            }
-        } else if (!by_energy) {
-            merit = -INFINITY;
-        }
+    for (size_t i = 0; i < h->search->scout_count; i++) {
+        const bl_position *position = &h->search->scouts[i].position;
+        double merit = by_energy ? -position->energy : surprise(h, position);
         best = merit > most ? i : best;
         most = fmax(most, merit);
     }
     return best;
 }
 
-/* Dismisses a leader, which is left in `spare`, and the scouts that share its mode. A peak that
- * stands out of that mode takes the leader's place. */
-static billiard_status gather(hunt *h, size_t leader, size_t *finders, billiard_error *error)
+/* Makes a scout the leader, and dismisses those that share its mode. If a peak stands out of that
+ * mode, a scout there takes its place. */
+static billiard_status gather(hunt *h, size_t chosen, size_t *finders, billiard_error *error)
 {
     bl_search *search = h->search;
-    bl_scout_copy(h->dimension, &search->scouts[leader], h->spare);
-    BL_TRY(bl_scout_find_peak(h->probe, h->widths, &search->scouts[leader], error));
+    bl_scout_copy(h->dimension, &search->scouts[chosen], h->leader);
+    BL_TRY(bl_scout_find_peak(h->probe, h->widths, &search->scouts[chosen], error));
     *finders = 0;
     for (size_t i = search->scout_count; i-- > 0;) {
+        bl_scout *scout = &search->scouts[i];
         bool shared;
-        BL_TRY(bl_share_a_mode(h->probe, &h->spare->position, &search->scouts[i].position, &shared,
-                               error));
+        BL_TRY(bl_share_a_mode(h->probe, &h->leader->position, &scout->position, &shared, error));
         BL_TRY(bl_probe_report(h->probe, error));
         if (shared) {
             dismiss(h, i);
             ++*finders;
-        } else if (i == leader) {
-            memcpy(search->scouts[i].steps, h->spare->steps, h->dimension * sizeof(double));
-            BL_TRY(bl_scout_settle(h->probe, h->widths, &search->scouts[i], error));
+        } else if (i == chosen) {
+            memcpy(scout->steps, h->leader->steps, h->dimension * sizeof(double));
+            BL_TRY(bl_scout_settle(h->probe, h->widths, scout, error));
         }
     }
     return BILLIARD_OK;
 }
 
-/* Fits the mode of the scout in `spare`. It is a dead end if it was known, or bound to be light. */
+/* Fits the leader's mode, and adds it to the envelope. A dead end is one that was bound to be
+ * light.
+ */
 static billiard_status follow(hunt *h, size_t finders, bool *dead_end, billiard_error *error)
 {
     bl_search *search = h->search;
+    bl_mixture *envelope = &h->envelope;
     bl_mode *mode = &search->modes[search->mode_count];
-    bool promising = bl_mass_matters(search, most_log_mass(h, h->spare));
-    bool is_new;
     *mode = bl_mode_new(h->pool, h->dimension);
     if (h->pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    BL_TRY(bl_fit_mode(&search->mover, &h->sample, h->spare, search->modes, search->mode_count,
-                       &is_new, error));
-    *dead_end = !is_new || !(promising || bl_mass_matters(search, mode->log_mass));
-    if (is_new) {
-        mode->finders = finders;
-        search->log_mass = fmax(search->log_mass, mode->log_mass - mode->misfit * mode->misfit / 2);
-        dismiss_covered(h, search->mode_count++);
-    }
+    BL_TRY(bl_scout_gauge(h->probe, h->widths, h->work, h->leader, error));
+    BL_TRY(bl_fit_mode(search->mover, envelope, &h->sample, h->leader, mode, error));
+    *dead_end = !may_matter(h, &h->leader->position) && !bl_mass_matters(search, mode->log_mass);
+    mode->finders = finders;
+    search->mode_count++;
+    search->log_mass = fmax(search->log_mass, mode->log_mass - mode->misfit * mode->misfit / 2);
+    envelope->components[envelope->count] = mode->component;
+    envelope->components[envelope->count++].log_weight =
+        mode->log_mass + COVERED_DEVIATIONS * mode->misfit + 1;
     return BILLIARD_OK;
 }
 
+/* The fit's chains may have left a narrow mode for a broader one beside it, so the leader stays on
+ * until it is covered. It need not where the whole density looks log-concave. */
 static billiard_status account_for_scouts(hunt *h, billiard_error *error)
 {
     bl_search *search = h->search;
     size_t sent = search->scout_count;
-    dismiss_covered(h, 0);
-    for (int dead_ends = 0;
-         search->scout_count > 0 && search->mode_count < bl_most_modes(h->dimension);) {
+    int dead_ends = 0;
+    dismiss_covered(h);
+    while (search->scout_count > 0 && search->mode_count < bl_most_modes(h->dimension)) {
         size_t finders;
         bool dead_end;
-        BL_TRY(gather(h, choose(h, dead_ends % 2 == 0), &finders, error));
-        if (search->scout_count == 0 && search->mode_count == 0 && search->may_skip_fit) {
+        BL_TRY(gather(h, choose_leader(h, dead_ends % 2 == 0), &finders, error));
+        bool is_log_concave = search->scout_count == 0 && search->mode_count == 0;
+        if (is_log_concave && search->may_skip_fit) {
             search->scout_count = sent;
             break;
         }
         BL_TRY(follow(h, finders, &dead_end, error));
+        if (!is_log_concave && search->scout_count < sent) {
+            bl_scout_copy(h->dimension, h->leader, &search->scouts[search->scout_count++]);
+        }
         dead_ends = dead_end ? dead_ends + 1 : 0;
         search->scout_count = dead_ends < MOST_DEAD_ENDS ? search->scout_count : 0;
+        dismiss_covered(h);
     }
     return BILLIARD_OK;
 }
 
-static bool needs_another_wave(const bl_search *search)
+/* Whether a mode from `first` on was so hard to find that others like it may have been missed. */
+static bool has_lucky_finds(const bl_search *search, size_t first)
 {
-    bool needs = search->mode_count == 0;
-    for (size_t k = 0; k < search->mode_count; k++) {
+    bool has = false;
+    for (size_t k = first; k < search->mode_count; k++) {
         const bl_mode *mode = &search->modes[k];
-        needs =
-            needs || (mode->finders < ENOUGH_FINDERS && bl_mass_matters(search, mode->log_mass));
+        has = has || (mode->finders < ENOUGH_FINDERS && bl_mass_matters(search, mode->log_mass));
     }
-    return needs && search->scout_count == 0;
+    return has;
+}
+
+static billiard_status send_waves(hunt *h, billiard_error *error)
+{
+    bl_search *search = h->search;
+    size_t size = search->starts.rows / BL_WAVES;
+    /* Rays from the body's middle share out the faces by their sizes. */
+    const double *centre = h->probe.batch->on_boundary ? search->whole.mean : NULL;
+    for (size_t i = 0; i < search->aims.rows; i++) {
+        BL_TRY(send(h, NULL, bl_row(&search->aims, i), error));
+    }
+    for (size_t wave = 0; wave < BL_WAVES; wave++) {
+        size_t known = search->mode_count;
+        for (size_t i = wave * size; i < (wave + 1) * size; i++) {
+            BL_TRY(send(h, centre, bl_row(&search->starts, i), error));
+        }
+        BL_TRY(account_for_scouts(h, error));
+        search->is_complete = search->mode_count > 0 && !has_lucky_finds(search, known);
+        if (search->is_complete || search->scout_count > 0) {
+            return BILLIARD_OK;
+        }
+    }
+    return search->mode_count > 0
+               ? BILLIARD_OK
+               : BL_FAIL(error, BILLIARD_ERROR_CALLBACK,
+                         "the density is zero at every point that warm-up tried");
 }
 
 billiard_status bl_search_modes(bl_pool *pool, bl_search *search, billiard_error *error)
 {
     size_t n = search->starts.columns;
-    size_t wave = search->starts.rows / BL_WAVES;
-    hunt h = {pool,
-              search,
-              search->mover.probe,
-              n,
-              BL_NEW(pool, double, n),
-              bl_scouts_new(pool, 1, n),
-              bl_mode_sample_new(pool, bl_mode_sample_size(n), n)};
-    double *mean = BL_NEW(pool, double, n);
+    hunt h = {.pool = pool,
+              .search = search,
+              .probe = search->mover.probe,
+              .dimension = n,
+              .widths = BL_NEW(pool, double, n),
+              .work = BL_NEW(pool, double, n),
+              .leader = bl_scouts_new(pool, 1, n),
+              .sample = bl_mode_sample_new(pool, bl_mode_sample_size(n), n),
+              .envelope = {0, BL_NEW(pool, bl_component, bl_most_modes(n))}};
     search->whole = bl_component_new(pool, n);
     search->modes = BL_NEW(pool, bl_mode, bl_most_modes(n) + 1);
-    search->scouts = bl_scouts_new(pool, wave + search->aims.rows, n);
+    search->scouts = bl_scouts_new(pool, search->starts.rows / BL_WAVES + search->aims.rows, n);
     search->log_mass = -INFINITY;
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    measure_body(&h, mean);
-    for (size_t i = 0; i < search->aims.rows; i++) {
-        BL_TRY(send(&h, NULL, bl_row(&search->aims, i), error));
-    }
-    for (size_t first = 0;
-         first < search->starts.rows && (first == 0 || needs_another_wave(search)); first += wave) {
-        for (size_t i = first; i < first + wave; i++) {
-            BL_TRY(send(&h, h.probe.batch->on_boundary ? mean : NULL, bl_row(&search->starts, i),
-                        error));
-        }
-        BL_TRY(account_for_scouts(&h, error));
-    }
-    if (search->mode_count == 0 && search->scout_count == 0) {
-        return BL_FAIL(error, BILLIARD_ERROR_CALLBACK,
-                       "the density is zero at every point that warm-up tried");
-    }
-    return BILLIARD_OK;
+    measure_body(&h, h.work);
+    return send_waves(&h, error);
 }

@@ -6,7 +6,7 @@
 #include "walk/modes/fit.h"
 
 /* Scouts set out in up to this many waves. */
-#define BL_WAVES 4
+#define BL_WAVES 6
 
 typedef struct bl_search {
     /* Given. */
@@ -23,6 +23,7 @@ typedef struct bl_search {
     double log_mass; /* Not above that of the heaviest mode. */
     bl_scout *scouts;
     size_t scout_count;
+    bool is_complete; /* The last wave found no sign of modes that had been missed. */
 } bl_search;
 
 static inline size_t bl_most_modes(size_t dimension) { return 48 + 4 * dimension; }
