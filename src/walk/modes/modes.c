@@ -264,7 +264,7 @@ static billiard_status conclude(bl_pool *pool, bl_pilots *pilots, bl_search *sea
     }
     modes->are_several = search->mode_count > 1;
     for (size_t c = 0; c < BL_PILOTS; c++) {
-        size_t k = search->mode_count - 1 - c % search->mode_count;
+        size_t k = (c * (search->mode_count - 1) + (BL_PILOTS - 1) / 2) / (BL_PILOTS - 1);
         place_pilot(pilots, c, &search->modes[k].chains[c % BL_MODE_CHAINS], modes);
     }
     BL_TRY(measure_crossing(search, ratios, modes, error));
