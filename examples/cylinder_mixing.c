@@ -46,7 +46,8 @@ static double default_cost(const billiard_body *body)
     billiard_sampler *sampler;
     billiard_settings settings;
     billiard_diagnostics found;
-    billiard_options options = {.size = sizeof options, .seed = 1};
+    billiard_options options = {
+        .size = sizeof options, .seed = 1, .walk = BILLIARD_SPECULAR_BILLIARD};
     billiard_run run = {.size = sizeof run, .count = 20000, .sink = discard};
     check(billiard_sampler_new(&sampler, body, BILLIARD_BOUNDARY, &options, &error));
     check(billiard_sampler_run(sampler, &run, &error));

@@ -10,7 +10,8 @@ static billiard_sampler *prism_sampler(size_t n)
 {
     billiard_body *ball, *interval, *prism;
     billiard_sampler *sampler;
-    billiard_options options = {.size = sizeof options, .seed = 1, .chains = CHAINS};
+    billiard_options options = {
+        .size = sizeof options, .seed = 1, .chains = CHAINS, .walk = BILLIARD_SPECULAR_BILLIARD};
     check(billiard_body_ball(&ball, n, NULL, 1, &error));
     check(billiard_body_box(&interval, 1, (double[]){0}, (double[]){1}, &error));
     check(billiard_body_product(&prism, ball, interval, &error));

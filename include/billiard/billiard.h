@@ -23,6 +23,7 @@
 #include <billiard/combine.h>
 #include <billiard/density.h>
 #include <billiard/diagnostics.h>
+#include <billiard/exact.h>
 #include <billiard/gaussian.h>
 #include <billiard/law.h>
 #include <billiard/measure.h>

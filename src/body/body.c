@@ -32,6 +32,9 @@ void billiard_body_free(billiard_body *body)
         billiard_body *first = (billiard_body *)body->parts[0];
         billiard_body_free((billiard_body *)body->parts[1]);
         bl_pool_free(&body->rounding.pool);
+        bl_cache_free(&body->formula);
+        bl_cache_free(&body->emitters[0]);
+        bl_cache_free(&body->emitters[1]);
         bl_pool_free(&body->pool);
         body = first;
     }

@@ -2,9 +2,11 @@
 #ifndef BL_BODY_BODY_H
 #define BL_BODY_BODY_H
 
+#include "body/cache.h"
 #include "body/directions.h"
 #include "body/faces.h"
 #include "body/frame.h"
+#include "body/recipe.h"
 #include "body/remarks.h"
 #include "body/shape.h"
 #include "core/progress.h"
@@ -46,6 +48,8 @@ struct billiard_body {
 
     bool has_volume, has_area; /* Closed forms. */
     double log_volume, log_area;
+    bl_recipe recipe;
+    bl_cache_slot formula, emitters[2]; /* The latter by domain, for billiard_body_draw(). */
 
     uint64_t fingerprint;        /* Of the user's description alone; stored in checkpoints. */
     const char **variable_names; /* bl_body_finish() supplies "x1"... if NULL. */

@@ -8,6 +8,7 @@ sources += files(
   'frame.c',
   'pullback.c',
   'surfaces.c',
+  'recipe.c',
   'remarks.c',
   'run_qhull.c',
   'user_points.c',
@@ -18,3 +19,4 @@ subdir('basic')
 subdir('mesh')
 subdir('implicit')
 subdir('combine')
+subdir('exact')

@@ -1,6 +1,7 @@
 /* Means over a sampler's draws: of a user's function, and of the indicator of each face. */
 #include "measure/budget.h"
 
+#include "body/exact/sizes.h"
 #include "core/guard.h"
 #include "core/hash.h"
 #include "sampler/sampler.h"
@@ -139,12 +140,43 @@ static billiard_status sample_and_average(averager *self, const billiard_body *b
     return status;
 }
 
+/* Sets `done` if a formula gives the shares. A user who names a walk gets that walk's estimates. */
+static billiard_status share_exactly(const billiard_body *body, double standard_error,
+                                     const billiard_options *options, billiard_estimate *shares,
+                                     bool *done, billiard_error *error)
+{
+    bl_options ours;
+    BL_TRY(bl_check_standard_error(standard_error, error));
+    BL_TRY(bl_read_options(options, &ours, error));
+    if (ours.options.density != NULL || ours.options.facet_count > 0 ||
+        ours.options.walk != BILLIARD_DEFAULT_WALK || body->defect.status != BILLIARD_OK ||
+        body->info.dimension == 0) {
+        return BILLIARD_OK;
+    }
+    bl_pool pool = {0};
+    bl_sizes sizes = {0};
+    double *exact = BL_NEW(&pool, double, body->info.facet_numbers);
+    billiard_status status =
+        exact != NULL ? bl_exact_sizes(body, &sizes, exact, error) : BL_NO_MEMORY(error);
+    *done = status == BILLIARD_OK && sizes.has_shares;
+    for (size_t facet = 0; *done && facet < body->info.facet_numbers; facet++) {
+        shares[facet] = (billiard_estimate){.value = exact[facet], .seed = ours.options.seed};
+    }
+    bl_pool_free(&pool);
+    return status;
+}
+
 billiard_status billiard_facet_shares(const billiard_body *body, double standard_error,
                                       const billiard_options *options, billiard_estimate *shares,
                                       billiard_error *error)
 {
     BL_GIVEN(body, error);
     BL_GIVEN(shares, error);
+    bool done = false;
+    BL_TRY(share_exactly(body, standard_error, options, shares, &done, error));
+    if (done) {
+        return BILLIARD_OK;
+    }
     averager self = {.count = body->info.facet_numbers, .estimates = shares};
     return sample_and_average(&self, body, BILLIARD_BOUNDARY, standard_error, options, error);
 }

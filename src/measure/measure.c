@@ -1,4 +1,5 @@
 /* Chooses among closed forms and the methods for volumes and integrals. */
+#include "body/exact/sizes.h"
 #include "core/guard.h"
 #include "density/general.h"
 #include "density/support.h"
@@ -21,14 +22,19 @@ static billiard_status find_sizes(const billiard_body *body, double standard_err
     BL_TRY(bl_body_check(body, error));
     found->log_volume.value = 0;
     found->log_area.value = -INFINITY;
-    if (body->info.dimension > 0 && !(body->has_volume && body->has_area)) {
-        BL_TRY(bl_estimate_measures(body, body->has_volume, standard_error, options, found, error));
-    }
-    if (body->info.dimension > 0 && body->has_volume) {
-        found->log_volume = (billiard_estimate){.value = body->log_volume};
-    }
-    if (body->info.dimension > 0 && body->has_area) {
-        found->log_area = (billiard_estimate){.value = body->log_area};
+    if (body->info.dimension > 0) {
+        bl_sizes exact;
+        BL_TRY(bl_exact_sizes(body, &exact, NULL, error));
+        if (!exact.has_volume || !exact.has_area) {
+            BL_TRY(bl_estimate_measures(body, exact.has_volume ? &exact.log_volume : NULL,
+                                        standard_error, options, found, error));
+        }
+        if (exact.has_volume) {
+            found->log_volume = (billiard_estimate){.value = exact.log_volume};
+        }
+        if (exact.has_area) {
+            found->log_area = (billiard_estimate){.value = exact.log_area};
+        }
     }
     found->log_integral = found->log_volume;
     return BILLIARD_OK;

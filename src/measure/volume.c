@@ -105,11 +105,11 @@ static billiard_status run_pass(bl_rung *ladder, double standard_error, double *
     return BILLIARD_OK;
 }
 
-static billiard_status climb(bl_pilots *pilots, bool known_volume, double standard_error,
+static billiard_status climb(bl_pilots *pilots, const double *log_volume, double standard_error,
                              billiard_measures *measures, billiard_error *error)
 {
     bl_rung *ladder;
-    BL_TRY(bl_build_ladder(pilots, !known_volume, &ladder, error));
+    BL_TRY(bl_build_ladder(pilots, log_volume == NULL, &ladder, error));
     for (bl_rung *rung = ladder; rung != NULL; rung = rung->next) {
         /* Enough counting that some draws are sure to fall inside. */
         double least = rung->counts ? 8 * FIRST_ROUNDS : FIRST_ROUNDS;
@@ -125,8 +125,7 @@ static billiard_status climb(bl_pilots *pilots, bool known_volume, double standa
     if (!isfinite(total.area) || !isfinite(total.area_variance)) {
         return refuse_stuck(error);
     }
-    double base =
-        known_volume ? pilots->body->log_volume : pilots->problem->rounded.frame.log_volume;
+    double base = log_volume != NULL ? *log_volume : pilots->problem->rounded.frame.log_volume;
     measures->log_volume = (billiard_estimate){.value = base + total.volume,
                                                .standard_error = sqrt(total.volume_variance)};
     measures->log_area = (billiard_estimate){.value = base + total.area,
@@ -134,7 +133,7 @@ static billiard_status climb(bl_pilots *pilots, bool known_volume, double standa
     return BILLIARD_OK;
 }
 
-billiard_status bl_estimate_measures(const billiard_body *body, bool known_volume,
+billiard_status bl_estimate_measures(const billiard_body *body, const double *log_volume,
                                      double standard_error, const billiard_options *options,
                                      billiard_measures *measures, billiard_error *error)
 {
@@ -144,7 +143,7 @@ billiard_status bl_estimate_measures(const billiard_body *body, bool known_volum
     bl_pilots *pilots;
     billiard_status status = bl_pilots_new(&pilots, &warmup, error);
     if (status == BILLIARD_OK) {
-        status = climb(pilots, known_volume, standard_error, measures, error);
+        status = climb(pilots, log_volume, standard_error, measures, error);
     }
     bl_pilots_free(pilots);
     return status;

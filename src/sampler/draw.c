@@ -24,6 +24,9 @@ static billiard_status diagnose(const billiard_sampler *sampler, billiard_diagno
     if (!plan->tuned.mixes && (found->verdict == BILLIARD_NOT_ASSESSED || may_have_modes)) {
         found->verdict = BILLIARD_NOT_MIXED;
     }
+    if (plan->tuned.independent && found->verdict == BILLIARD_NOT_MIXED) {
+        found->verdict = BILLIARD_MIXED; /* Such draws can differ by chance alone. */
+    }
     /* The summaries hold all of the last round, of which some draws may still be waiting. */
     double share = found->draws > 0 ? (double)sampler->draws / (double)found->draws : 1;
     if (share < 1) {
@@ -71,7 +74,8 @@ static billiard_status judge(billiard_sampler *sampler, billiard_diagnostics *fo
 static billiard_status conclude(billiard_sampler *sampler, billiard_error *error)
 {
     billiard_diagnostics found;
-    if (sampler->rounds >= 2 * sampler->judged && sampler->rounds > 0) {
+    bool can_fail = !sampler->plan->tuned.independent;
+    if (can_fail && sampler->rounds >= 2 * sampler->judged && sampler->rounds > 0) {
         BL_TRY(judge(sampler, &found, error));
     }
     return status_of(sampler, sampler->verdict, error);

@@ -5,6 +5,7 @@
 /* Warm-up tries the walks in this order. Those that are quick to tune or often decisive come first,
  * so that the others can withdraw early. */
 #define EACH_WALK(X)                                                                               \
+    X(bl_independent)                                                                              \
     X(bl_power_slices)                                                                             \
     X(bl_box_gibbs)                                                                                \
     X(bl_harmonic_flights)                                                                         \

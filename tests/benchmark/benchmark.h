@@ -3,6 +3,7 @@
 #define BENCHMARK_BENCHMARK_H
 
 #include "arrays.h"
+#include "handwritten.h"
 #include "timing.h"
 
 #include <billiard/billiard.h>
@@ -53,6 +54,9 @@ void time_defaults(const char *group, subject *s);
 bool has_textbook(billiard_walk walk);
 timing time_textbook(polytope p, billiard_walk walk);
 
+/* The rows for rays in a body of three dimensions, which it frees. `handwritten` may be NULL. */
+void time_shape(const char *name, billiard_body *body, handwritten_bounces *handwritten);
+
 void run_polytopes(void);
 void run_file(const char *path);
 void run_threads(void);
@@ -62,5 +66,6 @@ void run_kinds(void);
 void run_volumes(void);
 void run_calls(void);
 void run_rays(void);
+void run_formulas(void);
 
 #endif

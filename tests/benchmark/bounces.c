@@ -135,7 +135,7 @@ static void time_row(scene *s, const char *body, const char *method, void (*call
     }
 }
 
-static void time_shape(const char *name, billiard_body *body, handwritten_bounces *handwritten)
+void time_shape(const char *name, billiard_body *body, handwritten_bounces *handwritten)
 {
     scene *s = open_scene(body);
     s->handwritten = handwritten;

@@ -123,6 +123,7 @@ int main(int count, char **arguments)
         run_polytopes();
         run_calls();
         run_rays();
+        run_formulas();
         run_threads();
         run_densities();
         run_kinds();

@@ -1,10 +1,23 @@
 shared_sources = files('arrays.c', 'timing.c')
+# Rays in meshes are compared with Embree's where that is installed.
+embree = cc.find_library('embree3', has_headers: 'embree3/rtcore.h', required: false)
+with_embree = declare_dependency()
+if embree.found()
+  with_embree = declare_dependency(
+    sources: 'embree.c',
+    compile_args: '-DHAVE_EMBREE',
+    dependencies: embree,
+  )
+endif
 bench = executable(
   'bench',
   shared_sources,
   files('calls.c', 'kinds.c', 'main.c', 'polytopes.c', 'sampler.c', 'textbook.c', 'volumes.c'),
   files('bounces.c', 'handwritten.c'),
-  dependencies: [billiard_dep, private_dependencies, dependency('blas')],
+  files('formulas.c'),
+  meshes,
+  include_directories: [private_includes, include_directories('..')],
+  dependencies: [with_embree, billiard_dep, private_dependencies, dependency('blas')],
 )
 bench_kernels = executable('bench_kernels', shared_sources, 'kernels.c', dependencies: test_dep)
 
@@ -12,6 +25,7 @@ foreach group, patterns : {
   'polytopes': ['sampler/*', 'chain/*', 'textbook/*'],
   'calls': ['direction/*', 'diagnostics/*', 'first-draws/*'],
   'rays': ['ray/*'],
+  'points': ['point/*', 'new-body/*'],
   'threads': ['threads/*'],
   'densities': ['density/*'],
   'kinds': ['kind/*'],

@@ -1,6 +1,7 @@
 /* Every specimen with every walk, against an independent rejection sampler. Each of some 5,000
  * comparisons has a false alarm of about 3e-6, so a right sampler fails on one seed in 70. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for feenableexcept(). */
+#include "body/exact/formula.h"
 #include "draws.h"
 #include "reference.h"
 #include <fenv.h>
@@ -68,6 +69,22 @@ static check_result compare(const run *drawn, const reference_law *law)
     return result;
 }
 
+static void check_method(const specimen *kind, const billiard_body *body, const method *how,
+                         bool no_rounding, const reference_law *law, run *drawn)
+{
+    billiard_error error;
+    check_result result =
+        check_status(draw(body, how, no_rounding, DRAWS, drawn->points, drawn->facets, &error),
+                     BILLIARD_OK, &error, "");
+    if (result.passed) {
+        summarise(kind, body, how->domain, drawn);
+        result = compare(drawn, law);
+    }
+    if (!result.passed) {
+        fail_at(__FILE__, __LINE__, how->name, result.text);
+    }
+}
+
 static void draws_are_uniform(void **state)
 {
     const specimen *kind = *state;
@@ -78,20 +95,16 @@ static void draws_are_uniform(void **state)
     billiard_body *body = kind->make();
     for (size_t k = 0; k < (kind->traits & NEEDLE ? METHODS : 2 * METHODS); k++) {
         const method *how = &methods[k % METHODS];
-        billiard_error error;
-        check_result result =
-            check_status(draw(body, how, k >= METHODS, DRAWS, drawn.points, drawn.facets, &error),
-                         BILLIARD_OK, &error, "");
-        if (result.passed) {
-            summarise(kind, body, how->domain, &drawn);
-            result = compare(&drawn, &laws[how->domain]);
-        }
-        if (!result.passed) {
-            fail_at(__FILE__, __LINE__, how->name, result.text);
-        }
+        check_method(kind, body, how, k >= METHODS, &laws[how->domain], &drawn);
         if (k == 1) { /* The comparison can tell one law from another. */
             assert_caught(compare(&drawn, &laws[BILLIARD_INTERIOR]));
         }
+    }
+    const bl_formula *formula;
+    assert_int_equal(bl_formula_of(body, &formula, NULL), BILLIARD_OK);
+    for (billiard_domain domain = 0; formula != NULL && domain < 2; domain++) {
+        method how = {"independent draws", domain, BILLIARD_INDEPENDENT_DRAWS};
+        check_method(kind, body, &how, false, &laws[domain], &drawn);
     }
     billiard_body_free(body);
 }

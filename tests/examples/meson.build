@@ -1,5 +1,6 @@
 arguments = {
   'flux_sampling': [toy_model, meson.current_build_dir() / 'branch.checkpoint', '9', '3', '3', '3', '18'],
+  'view_factors': [chamber],
 }
 foreach name, example : examples
   test(name, example, args: ['--quick', arguments.get(name, [])], suite: 'examples', timeout: 600)

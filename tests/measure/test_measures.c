@@ -15,7 +15,7 @@ static billiard_measures estimate(const billiard_body *body, double wanted, uint
 {
     billiard_measures found;
     billiard_options options = {.size = sizeof options, .seed = seed, .threads = threads};
-    assert_ok(bl_estimate_measures(body, false, wanted, &options, &found, &error), &error);
+    assert_ok(bl_estimate_measures(body, NULL, wanted, &options, &found, &error), &error);
     assert_true(found.log_volume.standard_error <= wanted &&
                 found.log_area.standard_error <= wanted);
     return found;
@@ -95,7 +95,8 @@ static void test_closed_forms_and_refusals(void **state)
 {
     (void)state;
     known spheroid = known_spheroid(4, 9);
-    known simplex = known_simplex(4, 9);
+    billiard_body *birkhoff; /* It has no formula. */
+    assert_ok(billiard_body_birkhoff(&birkhoff, 3, &error), &error);
     billiard_measures found;
     billiard_options options = {.size = sizeof options, .seed = 64};
     assert_ok(billiard_measure(spheroid.body, 0.01, &options, &found, &error), &error);
@@ -103,15 +104,15 @@ static void test_closed_forms_and_refusals(void **state)
     assert_close(found.log_volume.standard_error, 0, 0);
     assert_passes(check_estimate(found.log_area.value, found.log_area.standard_error + 1e-9,
                                  spheroid.log_area));
-    assert_fails(billiard_measure(simplex.body, 0, NULL, &found, &error), BILLIARD_ERROR_ARGUMENT,
+    assert_fails(billiard_measure(birkhoff, 0, NULL, &found, &error), BILLIARD_ERROR_ARGUMENT,
                  &error, "above 0");
-    assert_fails(billiard_measure(simplex.body, 1e-9, NULL, &found, &error), BILLIARD_ERROR_LIMIT,
+    assert_fails(billiard_measure(birkhoff, 1e-9, NULL, &found, &error), BILLIARD_ERROR_LIMIT,
                  &error, "days");
     options.progress = cancel;
-    assert_fails(billiard_measure(simplex.body, 1e-4, &options, &found, &error), BILLIARD_CANCELLED,
+    assert_fails(billiard_measure(birkhoff, 1e-4, &options, &found, &error), BILLIARD_CANCELLED,
                  &error, "");
     billiard_body_free(spheroid.body);
-    billiard_body_free(simplex.body);
+    billiard_body_free(birkhoff);
 }
 
 static int beyond(void *data, const double *x, double *value)
@@ -130,6 +131,13 @@ static void test_shares_and_means(void **state)
     double height = 0.5;
     billiard_options options = {.size = sizeof options, .seed = 65, .threads = 2};
     assert_ok(billiard_facet_shares(simplex.body, 0.001, &options, shares, &error), &error);
+    for (size_t i = 0; i < 5; i++) {
+        assert_close(shares[i].value, simplex.shares[i], 1e-14);
+        assert_close(shares[i].standard_error, 0, 0);
+    }
+    billiard_options walking = options;
+    walking.walk = BILLIARD_SPECULAR_BILLIARD;
+    assert_ok(billiard_facet_shares(simplex.body, 0.001, &walking, shares, &error), &error);
     for (size_t i = 0; i < 5; i++) {
         assert_true(shares[i].standard_error <= 0.001);
         assert_passes(check_estimate(shares[i].value, shares[i].standard_error, simplex.shares[i]));

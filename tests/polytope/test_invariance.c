@@ -197,12 +197,13 @@ static void facet_areas(const instance *c, double *areas)
     }
 }
 
-static void check_law(const instance *c, const disguise *how, billiard_domain domain)
+static void check_law(const instance *c, const disguise *how, billiard_domain domain,
+                      billiard_walk walk)
 {
     size_t n = c->variables;
     double *points = test_malloc(DRAWS * n * sizeof *points);
     size_t *facets = test_malloc(DRAWS * sizeof *facets);
-    billiard_options options = {.size = sizeof options, .seed = 1, .chains = CHAINS};
+    billiard_options options = {.size = sizeof options, .seed = 1, .chains = CHAINS, .walk = walk};
     billiard_sampler *sampler;
     billiard_error error;
     assert_ok(billiard_sampler_new(&sampler, c->body, domain, &options, &error), &error);
@@ -230,7 +231,7 @@ static void check_law(const instance *c, const disguise *how, billiard_domain do
     test_free(facets);
 }
 
-/* At most 300 statistical checks in all, each with the false-alarm level of the support library. */
+/* At most 600 statistical checks in all, each with the false-alarm level of the support library. */
 static void check_disguise(void **state)
 {
     const disguise *how = *state;
@@ -239,8 +240,10 @@ static void check_disguise(void **state)
         build(seed, how, &c);
         check_findings(&c);
         if (seed <= 3) {
-            check_law(&c, how, BILLIARD_INTERIOR);
-            check_law(&c, how, BILLIARD_BOUNDARY);
+            check_law(&c, how, BILLIARD_INTERIOR, BILLIARD_COORDINATE_HIT_AND_RUN);
+            check_law(&c, how, BILLIARD_BOUNDARY, BILLIARD_SPECULAR_BILLIARD);
+            check_law(&c, how, BILLIARD_INTERIOR, BILLIARD_INDEPENDENT_DRAWS);
+            check_law(&c, how, BILLIARD_BOUNDARY, BILLIARD_INDEPENDENT_DRAWS);
         }
         billiard_body_free(c.body);
     }

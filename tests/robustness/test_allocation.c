@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static atomic_long asked, live;
@@ -196,6 +197,24 @@ static billiard_status use_body(const scene *on, billiard_error *error)
     return on->use(on->body, on->domain, &on->options, error);
 }
 
+/* A body keeps the tables that it works out on first use, so each turn has a new one. */
+static billiard_status use_new_body(const scene *on, billiard_error *error)
+{
+    billiard_body *body;
+    BL_TRY(on->make(&body, error));
+    billiard_status status = on->use(body, on->domain, &on->options, error);
+    billiard_body_free(body);
+    return status;
+}
+
+static void starve_use(maker *make, scene on)
+{
+    on.options.size = sizeof on.options;
+    on.options.seed = 1;
+    on.make = make;
+    starve(use_new_body, &on);
+}
+
 /* On a polytope, which takes the kernels, and on a curved body, which takes its oracles. */
 static void starve_both_paths(scene on)
 {
@@ -208,9 +227,43 @@ static void starve_both_paths(scene on)
         assert_ok(makers[i](&body, &error), &error);
         round_ahead(body);
         on.body = body;
+        assert_ok(use_body(&on, &error), &error); /* The body keeps its formula too. */
         starve(use_body, &on);
         billiard_body_free(body);
     }
+}
+
+static gsl_rng *generator;
+
+static billiard_status use_formula(const billiard_body *body, billiard_domain domain,
+                                   const billiard_options *options, billiard_error *error)
+{
+    (void)options;
+    double point[MOST_VARIABLES], volume;
+    billiard_emitter *emitter;
+    size_t facet;
+    billiard_status status =
+        billiard_body_draw(body, domain, generator, point, &facet, NULL, error);
+    if (status == BILLIARD_ERROR_UNSUPPORTED) {
+        return BILLIARD_OK;
+    }
+    BL_TRY(status);
+    BL_TRY(billiard_emitter_new(&emitter, body, 1, &facet, error));
+    billiard_emitter_free(emitter);
+    return billiard_exact_measures(body, &volume, NULL, NULL, error);
+}
+
+static void formulas_survive(void **state)
+{
+    (void)state;
+    generator = seeded_rng(1);
+    for (const entry *e = catalogue; e->name != NULL; e++) {
+        if (strstr("box simplex mesh hull prism product image", e->name) != NULL) {
+            starve_use(e->make,
+                       (scene){.name = e->name, .use = use_formula, .domain = BILLIARD_BOUNDARY});
+        }
+    }
+    gsl_rng_free(generator);
 }
 
 static void samplers_survive(void **state)
@@ -227,7 +280,10 @@ static void samplers_survive(void **state)
 static void threads_densities_and_checkpoints_survive(void **state)
 {
     (void)state;
-    starve_both_paths((scene){.name = "threads", .use = resume, .options.threads = 3});
+    starve_both_paths((scene){.name = "independent", .use = resume, .domain = BILLIARD_BOUNDARY});
+    starve_both_paths((scene){.name = "threads",
+                              .use = resume,
+                              .options = {.threads = 3, .walk = BILLIARD_BILLIARD_WALK}});
     starve_both_paths((scene){.name = "Gaussian", .use = resume, .options.density = densities + 1});
     starve_both_paths((scene){.name = "callback on the boundary",
                               .use = resume,
@@ -291,6 +347,15 @@ static void measures_survive(void **state)
     (void)state;
     starve_both_paths((scene){.name = "volume", .use = measure, .domain = BILLIARD_INTERIOR});
     starve_both_paths((scene){.name = "shares", .use = measure, .domain = BILLIARD_BOUNDARY});
+    billiard_body *birkhoff; /* It has no formula, which it remembers, so its size is estimated. */
+    assert_int_equal(billiard_body_birkhoff(&birkhoff, 3, NULL), BILLIARD_OK);
+    scene on = {.name = "estimates",
+                .body = birkhoff,
+                .use = measure,
+                .options = {.size = sizeof on.options, .seed = 1}};
+    assert_int_equal(use_body(&on, NULL), BILLIARD_OK);
+    starve(use_body, &on);
+    billiard_body_free(birkhoff);
 }
 
 int main(void)
@@ -299,6 +364,7 @@ int main(void)
         cmocka_unit_test(constructors_survive),
         cmocka_unit_test(readers_survive),
         cmocka_unit_test(chains_and_oracles_allocate_only_to_start),
+        cmocka_unit_test(formulas_survive),
         cmocka_unit_test(samplers_survive),
         cmocka_unit_test(threads_densities_and_checkpoints_survive),
         cmocka_unit_test(narrow_densities_survive),

@@ -85,7 +85,8 @@ static void test_a_sampler_without_the_clock_is_caught(void **state)
     known exact = known_simplex(10, 1.2);
     billiard_error error;
     billiard_sampler *sampler;
-    billiard_options options = {.size = sizeof options, .seed = 12};
+    billiard_options options = {
+        .size = sizeof options, .seed = 12, .walk = BILLIARD_SPECULAR_BILLIARD};
     draws found = draw_from(exact.body, BILLIARD_BOUNDARY, options, 30000);
     assert_passes(check_facets(&exact, &found));
     assert_ok(billiard_sampler_new(&sampler, exact.body, BILLIARD_BOUNDARY, &options, &error),

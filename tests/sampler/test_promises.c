@@ -100,6 +100,9 @@ static void test_same_bits(void **state)
             check_splitting(bodies[k / 2].body, domain, options);
             check_ranges(bodies[k / 2].body, domain, options);
         }
+        billiard_options exact = {.seed = 31, .walk = BILLIARD_INDEPENDENT_DRAWS};
+        check_splitting(bodies[k / 2].body, (billiard_domain)(k % 2), exact);
+        check_ranges(bodies[k / 2].body, (billiard_domain)(k % 2), exact);
     }
     billiard_body_free(bodies[0].body);
     billiard_body_free(bodies[1].body);
@@ -128,7 +131,8 @@ static void test_facets_and_normals(void **state)
     known box = known_box(N, 1e4);
     size_t facets[COUNT];
     billiard_sampler *sampler =
-        new_sampler(box.body, BILLIARD_BOUNDARY, (billiard_options){.seed = 32});
+        new_sampler(box.body, BILLIARD_BOUNDARY,
+                    (billiard_options){.seed = 32, .walk = BILLIARD_SPECULAR_BILLIARD});
     assert_ok(billiard_sampler_draw_facets(sampler, COUNT - 1, (double *)whole, facets,
                                            (double *)parts, &error),
               &error);
@@ -158,7 +162,8 @@ static void test_drawing_to_an_ess(void **state)
     billiard_diagnostics found;
     billiard_run run = {.size = sizeof run, .ess = 5000, .sink = count_draws, .data = &count};
     billiard_sampler *sampler =
-        new_sampler(simplex.body, BILLIARD_BOUNDARY, (billiard_options){.seed = 33});
+        new_sampler(simplex.body, BILLIARD_BOUNDARY,
+                    (billiard_options){.seed = 33, .walk = BILLIARD_SPECULAR_BILLIARD});
     assert_ok(billiard_sampler_run(sampler, &run, &error), &error);
     assert_ok(billiard_sampler_diagnose(sampler, &found, NULL, NULL, &error), &error);
     assert_true(found.ess >= 5000 && found.ess < 7000 && found.draws == count);
@@ -199,8 +204,10 @@ static void test_good_runs_are_not_refused(void **state)
     known simplex = known_simplex(N, 1000);
     int refused = 0;
     for (size_t seed = 1; seed <= 1000; seed++) {
+        billiard_walk walk =
+            seed % 2 ? BILLIARD_SPECULAR_BILLIARD : BILLIARD_COORDINATE_HIT_AND_RUN;
         billiard_sampler *sampler = new_sampler(simplex.body, (billiard_domain)(seed % 2),
-                                                (billiard_options){.seed = seed});
+                                                (billiard_options){.seed = seed, .walk = walk});
         size_t count = (size_t)1 << seed % 11;
         refused += billiard_sampler_draw(sampler, count, (double *)whole, NULL) != BILLIARD_OK;
         billiard_sampler_free(sampler);
@@ -224,7 +231,9 @@ static void test_sums_mix_as_well_as_variables(void **state)
     static double sums[DRAWS];
     billiard_rank_statistics statistics;
     known simplex = known_simplex(WEIGHTS, 1);
-    draws found = draw_from(simplex.body, BILLIARD_INTERIOR, (billiard_options){.seed = 37}, DRAWS);
+    draws found =
+        draw_from(simplex.body, BILLIARD_INTERIOR,
+                  (billiard_options){.seed = 37, .walk = BILLIARD_COORDINATE_HIT_AND_RUN}, DRAWS);
     for (size_t k = 0; k < DRAWS * WEIGHTS; k++) {
         sums[k / WEIGHTS] += k % WEIGHTS < WEIGHTS / 2 ? found.points[k] : 0;
     }
@@ -242,8 +251,11 @@ static void test_cancelling(void **state)
     int calls[2] = {2, -1};
     billiard_settings settings;
     billiard_sampler *sampler;
-    billiard_options options = {
-        .size = sizeof options, .seed = 35, .progress = cancel_after, .progress_data = calls};
+    billiard_options options = {.size = sizeof options,
+                                .seed = 35,
+                                .walk = BILLIARD_COORDINATE_HIT_AND_RUN,
+                                .progress = cancel_after,
+                                .progress_data = calls};
     assert_fails(billiard_sampler_new(&sampler, box.body, BILLIARD_INTERIOR, &options, &error),
                  BILLIARD_CANCELLED, &error, "cancelled");
     sampler = new_sampler(box.body, BILLIARD_INTERIOR, options);
@@ -304,7 +316,8 @@ static void test_bad_checkpoints_are_refused(void **state)
     billiard_sampler *loaded;
     billiard_plan *plan;
     billiard_sampler *sampler =
-        new_sampler(boxes[0].body, BILLIARD_BOUNDARY, (billiard_options){.chains = 1});
+        new_sampler(boxes[0].body, BILLIARD_BOUNDARY,
+                    (billiard_options){.chains = 1, .walk = BILLIARD_SPECULAR_BILLIARD});
     unsigned char *bytes;
     size_t size;
     assert_ok(billiard_sampler_save(sampler, (void **)&bytes, &size, &error), &error);
@@ -340,7 +353,8 @@ static void test_continuing_from_another_process(void **state)
     pid_t child = fork();
     known simplex = known_simplex(N, 20);
     billiard_sampler *sampler =
-        new_sampler(simplex.body, BILLIARD_BOUNDARY, (billiard_options){.seed = 36});
+        new_sampler(simplex.body, BILLIARD_BOUNDARY,
+                    (billiard_options){.seed = 36, .walk = BILLIARD_SPECULAR_BILLIARD});
     draw(sampler, child == 0 ? 77 : 200, whole);
     if (child == 0) {
         _exit(billiard_sampler_save_file(sampler, path, NULL));

@@ -1,5 +1,5 @@
 /* Cylinders and capsules about the first axis. */
-#include "body/basic/cone.h"
+#include "body/basic/cylinder.h"
 #include "body/basic/sphere.h"
 #include "body/construct.h"
 #include "body/formulas.h"
@@ -208,6 +208,17 @@ static const bl_shape *tube_new(bl_pool *pool, const bl_oracles *kind, size_t n,
                  .weight = 1 / (radius * radius),
                  .noise = BL_NOISE * (1 + half / radius)};
     return (const bl_shape *)BL_COPY(pool, tube, &self, 1);
+}
+
+bool bl_as_tube(const bl_shape *shape, bl_profile *profile, bool *round_caps)
+{
+    *round_caps = shape->oracles == &capsule;
+    if (!*round_caps && shape->oracles != &cylinder) {
+        return false;
+    }
+    const tube *self = (const tube *)shape;
+    *profile = (bl_profile){{-self->half, self->half}, {self->radius, self->radius}};
+    return true;
 }
 
 typedef struct arguments {

@@ -11,7 +11,7 @@
 /* The logarithm of the mean of |g / semi| for a standard normal g. The root of q is the integral of
  * (1 - exp(-t q)) t^(-3/2) / (2 sqrt(pi)), whose mean is a product; in log t the trapezoidal rule
  * takes that to full precision. */
-static double log_mean_stretch(size_t n, const double *semi, double least)
+static double log_mean_gaussian_stretch(size_t n, const double *semi, double least)
 {
     const double step = 0.4;
     double sum = 0;
@@ -27,21 +27,35 @@ static double log_mean_stretch(size_t n, const double *semi, double least)
     return log(sum * step / (2 * sqrt(M_PI) * least));
 }
 
-static void measure(billiard_body *body, size_t n, const double *semi)
+static void find_extremes(size_t n, const double *semi, double *least, double *most)
 {
-    double least = INFINITY;
-    double most = 0;
-    double log_volume = bl_log_ball_volume(n);
+    *least = INFINITY;
+    *most = 0;
     for (size_t i = 0; i < n; i++) {
-        least = fmin(least, semi[i]);
-        most = fmax(most, semi[i]);
-        log_volume += log(semi[i]);
+        *least = fmin(*least, semi[i]);
+        *most = fmax(*most, semi[i]);
     }
+}
+
+double bl_log_mean_stretch(size_t n, const double *semi)
+{
+    double least, most;
+    find_extremes(n, semi, &least, &most);
     double half = (double)n / 2;
     double log_mean_length = M_LN2 / 2 + bl_log_gamma(half + 0.5) - bl_log_gamma(half);
-    double log_stretch =
-        least == most ? -log(least) : log_mean_stretch(n, semi, least) - log_mean_length;
-    bl_set_measures(body, log_volume, log_volume + log((double)n) + log_stretch);
+    return least == most ? -log(least)
+                         : log_mean_gaussian_stretch(n, semi, least) - log_mean_length;
+}
+
+static void measure(billiard_body *body, size_t n, const double *semi)
+{
+    double least, most;
+    find_extremes(n, semi, &least, &most);
+    double log_volume = bl_log_ball_volume(n);
+    for (size_t i = 0; i < n; i++) {
+        log_volume += log(semi[i]);
+    }
+    bl_set_measures(body, log_volume, log_volume + log((double)n) + bl_log_mean_stretch(n, semi));
     body->info.aspect_ratio = most / least;
     body->rounded = true;
 }

@@ -165,7 +165,13 @@ billiard_status billiard_body_affine(billiard_body **body, const billiard_body *
     bl_pool pool = {0};
     bl_affine_map map = {.base = base, .values = matrix, .offset = offset};
     billiard_status status = make_image(body, &pool, &map, variables, error);
+    if (status == BILLIARD_OK) {
+        bl_record_image(*body, base, &map.matrix, offset);
+    }
     bl_pool_free(&pool);
+    if (status == BILLIARD_OK && (*body)->pool.failed) {
+        return bl_body_finish(*body, BL_NO_MEMORY(error), body, error);
+    }
     if (*body != NULL) {
         bl_sign_combined(*body, "affine image", base, NULL);
         uint64_t hash =

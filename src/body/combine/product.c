@@ -210,6 +210,7 @@ billiard_status billiard_body_product(billiard_body **body, const billiard_body 
     BL_TRY(first->polytope != NULL && second->polytope != NULL
                ? multiply_polytopes(body, parts, error)
                : bl_construct(body, variables, build, parts, error));
+    bl_record_product(*body, first, second);
     bl_sign_combined(*body, "product", first, second);
     return BILLIARD_OK;
 }
