@@ -23,9 +23,12 @@ foreach name : get_option('blas')
 endforeach
 
 public_includes = include_directories('include')
-install_subdir('include/billiard', install_dir: get_option('includedir'))
-
 subdir('src')
+if get_option('python')
+  subdir_done()
+endif
+
+install_subdir('include/billiard', install_dir: get_option('includedir'))
 if get_option('examples') and not meson.is_subproject()
   subdir('examples')
 endif

@@ -34,13 +34,18 @@ libbilliard = library(
   link_depends: symbol_versions,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
-  install: true,
+  install: not get_option('python'),
 )
 billiard_dep = declare_dependency(
   link_with: libbilliard,
   include_directories: public_includes,
   dependencies: [gsl, math],
 )
+if get_option('python')
+  subdir('python')
+  subdir_done()
+endif
+
 meson.override_dependency('billiard', billiard_dep)
 import('pkgconfig').generate(
   libbilliard,

@@ -42,6 +42,7 @@ bl_errno_meaning bl_explain_errno(int cause)
     char buffer[sizeof meaning.text] = "";
     /* POSIX's function fills the buffer, but GNU's of the same name returns the text. */
     __typeof__(strerror_r(0, buffer, 0)) result = strerror_r(cause, buffer, sizeof buffer);
+    (void)result;
     (void)snprintf(meaning.text, sizeof meaning.text, "%s",
                    _Generic(result, char *: result, default: buffer));
     return meaning;

@@ -25,8 +25,22 @@ static void refuses_bad_objectives(void **state)
     billiard_body_free(body);
 }
 
+static void refuses_to_read_nothing(void **state)
+{
+    (void)state;
+    billiard_body *body;
+    billiard_error error;
+    assert_fails(billiard_body_read_with_progress(NULL, "a.lp", NULL, NULL, &error),
+                 BILLIARD_ERROR_ARGUMENT, &error, "body");
+    assert_fails(billiard_body_read_with_progress(&body, NULL, NULL, NULL, &error),
+                 BILLIARD_ERROR_ARGUMENT, &error, "path");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(refuses_bad_objectives)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(refuses_bad_objectives),
+        cmocka_unit_test(refuses_to_read_nothing),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,6 +192,25 @@ static void hands_on_the_objective_and_notes(void **state)
     billiard_body_free(body);
 }
 
+static int cancel(void *stage_seen, billiard_stage stage, double fraction)
+{
+    *(billiard_stage *)stage_seen = stage;
+    return fraction <= 1;
+}
+
+static void can_be_cancelled(void **state)
+{
+    (void)state;
+    write_text("wedge.lp", "min\nst\n x + y + z <= 1\n x - y + 2 z <= 0.5\nend\n");
+    billiard_body *body;
+    billiard_error error;
+    billiard_stage stage = BILLIARD_DRAWING;
+    assert_int_equal(billiard_body_read_with_progress(&body, "wedge.lp", cancel, &stage, &error),
+                     BILLIARD_CANCELLED);
+    assert_int_equal(stage, BILLIARD_PREPARING);
+    assert_null(body);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +220,7 @@ int main(void)
         cmocka_unit_test(flattens_points_to_their_digits),
         cmocka_unit_test(keeps_thin_hulls_and_names_doubt),
         cmocka_unit_test(hands_on_the_objective_and_notes),
+        cmocka_unit_test(can_be_cancelled),
         cmocka_unit_test(leaves_floating_point_flags_alone),
         cmocka_unit_test(ignores_a_decimal_comma_in_the_host),
     };

@@ -135,7 +135,7 @@ static char find_decimal_mark(const grid *table)
             commas += by_comma && !by_point;
         }
     }
-    return points == commas ? '\0' : points > commas ? '.' : ',';
+    return (char)(points == commas ? '\0' : points > commas ? '.' : ',');
 }
 
 static outcome cut_text(grid *table, const char *text, size_t numbers)
@@ -200,7 +200,7 @@ outcome grid_number(const grid *table, size_t row, size_t column, double *value)
 {
     const char *cell = grid_cell(table, row, column);
     char usual = table->separator == ';' ? ',' : '.';
-    *value = cell_value(cell, table->decimal_mark != '\0' ? table->decimal_mark : usual);
+    *value = cell_value(cell, (char)(table->decimal_mark != '\0' ? table->decimal_mark : usual));
     if (isnan(*value)) {
         return FAIL_IN_ROW(table, row, "expected a number%s in column %zu, found '%.80s'",
                            is_number(cell) ? " with the others' decimal mark" : "", column + 1,
