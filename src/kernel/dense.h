@@ -183,6 +183,19 @@ INLINE void combine_chains(const bl_matrix *a, size_t widest, size_t chains, con
     for (; done + widest <= vectors; done += widest) {
         combine_tile(a, done * LANES, widest, chains, x, out);
     }
+    /* One chain's sums wait on each other, so a narrow tile takes as long as a wide one. */
+    if (chains == 1 && done + 7 == vectors) {
+        combine_tile(a, done * LANES, 7, 1, x, out);
+        return;
+    }
+    if (chains == 1 && done + 6 == vectors) {
+        combine_tile(a, done * LANES, 6, 1, x, out);
+        return;
+    }
+    if (chains == 1 && done + 5 == vectors) {
+        combine_tile(a, done * LANES, 5, 1, x, out);
+        return;
+    }
     UNROLLED
     for (size_t width = 4; width > 0; width /= 2) {
         if (width < widest && done + width <= vectors) {

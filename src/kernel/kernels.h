@@ -83,6 +83,14 @@ typedef struct bl_axes {
     double *span;       /* Its width times that. */
 } bl_axes;
 
+/* A matrix in single precision, in panels of BL_PANEL columns. Each holds its rows one after
+ * another, so that a product reads straight through memory. */
+#define BL_PANEL 64
+typedef struct bl_panels {
+    size_t rows, columns;
+    float *values;
+} bl_panels;
+
 typedef struct bl_kernels {
     const char *name;
     const struct bl_ray_kernels *rays;
@@ -103,6 +111,21 @@ typedef struct bl_kernels {
     void (*add_products)(size_t n, const double *x, const double *y, double *sums);
     /* x = origin + x, clamped unless `low` is NULL. */
     void (*shift)(size_t n, const double *origin, const double *low, const double *high, double *x);
+
+    /* For pivoting, with padded vectors. `combine_panels` is `combine` in single precision. */
+    void (*combine_panels)(const bl_panels *a, const double *x, double *out);
+    /* a -= x y'. `squares` gets the sum of the squares in each column. */
+    void (*update_and_square)(const bl_matrix *a, const double *x, const double *y,
+                              double *squares);
+    /* x . y and x . z. */
+    void (*dot_pair)(size_t n, const double *x, const double *y, const double *z, double out[2]);
+    /* The entry that is furthest outside its bounds, in units of the root of its square, or `count`
+     * if none is by more than `tolerance`. */
+    size_t (*furthest_outside)(size_t count, const double *x, const double *lower,
+                               const double *upper, const double *squares, double tolerance);
+    /* Lists and counts the i whose side is not 0 and has side (x + t v) < margin. */
+    size_t (*list_below)(size_t count, const double *side, const double *x, double t,
+                         const double *v, double margin, size_t *found);
 
     /* For symmetric matrices, with vectors that are padded like their rows. `factor` finds W with
      * W (a + shift I) W' = I, or fails on a pivot below half the shift. W takes from the rows above

@@ -4,6 +4,7 @@
 #include "kernel/mesh.h"
 #include "kernel/normal_tail.h"
 #include "kernel/orbit.h"
+#include "kernel/pivoting.h"
 #include "kernel/product.h"
 #include "kernel/random.h"
 #include "kernel/ray_table.h"
@@ -29,6 +30,11 @@ TABLE(BL_VARIANT) = {
     .multiply = multiply,
     .add_products = add_products,
     .shift = shift,
+    .combine_panels = combine_panels,
+    .update_and_square = update_and_square,
+    .dot_pair = dot_pair,
+    .furthest_outside = furthest_outside,
+    .list_below = list_below,
     .factor = factor,
     .reduce = reduce,
     .tridiagonalise = tridiagonalise,

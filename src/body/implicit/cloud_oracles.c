@@ -200,6 +200,19 @@ static billiard_status pivoted_normal(const bl_shape *shape, const double *x, si
     return BILLIARD_OK;
 }
 
+static bl_panels transposed_panels(bl_pool *pool, const bl_matrix *list)
+{
+    size_t size = list->columns, count = (list->rows + BL_PANEL - 1) / BL_PANEL;
+    bl_panels panels = {size, list->rows, BL_NEW(pool, float, count *size *BL_PANEL)};
+    for (size_t j = 0; j < list->rows && !pool->failed; j++) {
+        for (size_t i = 0; i < size; i++) {
+            panels.values[(j / BL_PANEL * size + i) * BL_PANEL + j % BL_PANEL] =
+                (float)bl_row(list, j)[i];
+        }
+    }
+    return panels;
+}
+
 const bl_shape *bl_cloud_shape(bl_pool *pool, const bl_cloud *cloud, double noise)
 {
     static const bl_oracles oracles = {
@@ -218,8 +231,12 @@ const bl_shape *bl_cloud_shape(bl_pool *pool, const bl_cloud *cloud, double nois
         nudge[j] = NUDGE * bl_scatter(j);
         self->radius = cloud->is_hull ? fmax(self->radius, reach[j]) : self->radius + reach[j];
     }
-    self->columns =
-        (bl_columns){list, bl_matrix_transposed(pool, &list), cloud->is_hull ? NULL : reach, nudge};
+    self->columns = (bl_columns){.list = list,
+                                 .transposed = bl_matrix_transposed(pool, &list),
+                                 .rough = transposed_panels(pool, &list),
+                                 .kernels = bl_kernel_variant(0),
+                                 .reach = cloud->is_hull ? NULL : reach,
+                                 .nudge = nudge};
     /* A hull holds a ball of radius about 1 / sqrt(n), which turns a distance into a share. */
     self->tolerance = GAUGE_TOLERANCE + noise * sqrt((double)n);
     size_t length = bl_dual_simplex_length(&self->columns) + BL_PAD + 3 * bl_padded(size);

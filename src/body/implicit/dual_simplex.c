@@ -1,6 +1,8 @@
 #include "body/implicit/dual_simplex.h"
 
 #include "body/implicit/scratch.h"
+#include "core/order.h"
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,14 +16,20 @@
 size_t bl_dual_simplex_length(const bl_columns *columns)
 {
     size_t size = columns->list.columns;
-    return BL_PAD + (size - 1 + 7) * bl_padded(size) + 5 * bl_padded(columns->list.rows);
+    return BL_PAD + (size + 13) * bl_padded(size) + 6 * bl_padded(columns->list.rows);
 }
 
 bl_dual_simplex bl_dual_simplex_at(const bl_columns *columns, double **rest)
 {
     size_t size = columns->list.columns, count = columns->list.rows;
     bl_dual_simplex s = {.columns = columns, .memory = (void *)bl_carve(rest, BL_PAD)};
-    s.duals = bl_carve_matrix(rest, size - 1, size);
+    s.duals = bl_carve_matrix(rest, size, size - 1);
+    s.squares = bl_carve(rest, size);
+    s.lower = bl_carve(rest, size);
+    s.upper = bl_carve(rest, size);
+    s.turned = bl_carve(rest, size);
+    s.checksum = bl_carve(rest, size);
+    s.dual = bl_carve(rest, size);
     s.basic = (void *)bl_carve(rest, size);
     s.normal = bl_carve(rest, size);
     s.anchor = bl_carve(rest, size);
@@ -31,20 +39,38 @@ bl_dual_simplex bl_dual_simplex_at(const bl_columns *columns, double **rest)
     s.entering = bl_carve(rest, size);
     s.side = bl_carve(rest, count);
     s.price = bl_carve(rest, count);
+    s.renewed = bl_carve(rest, count);
     s.rates = bl_carve(rest, count);
     s.ratios = bl_carve(rest, count);
     s.candidates = (void *)bl_carve(rest, count);
     return s;
 }
 
+/* The basis has one place less than a column has entries. */
+static size_t places(const bl_dual_simplex *s) { return s->duals.columns; }
+
+/* Every vector is padded with zeros, and whole vectors are faster than a last partial one. */
 static double dot(const bl_dual_simplex *s, const double *x, const double *y)
 {
-    return bl_dot(s->duals.columns, x, y);
+    return s->columns->kernels->dot(s->columns->list.stride, x, y);
 }
 
 static void add(const bl_dual_simplex *s, double *sum, double factor, const double *x)
 {
-    bl_along(s->duals.columns, sum, factor, x, sum);
+    s->columns->kernels->along(s->columns->list.stride, sum, factor, x, sum);
+}
+
+/* Takes `entering[k]` times `vector` from each dual k. */
+static void update_duals(const bl_dual_simplex *s, const double *vector)
+{
+    s->columns->kernels->update_and_square(&s->duals, vector, s->entering, s->squares);
+}
+
+static void read_dual(const bl_dual_simplex *s, size_t place)
+{
+    for (size_t i = 0; i < s->duals.rows; i++) {
+        s->dual[i] = bl_row(&s->duals, i)[place];
+    }
 }
 
 static const double *column(const bl_dual_simplex *s, size_t j)
@@ -62,7 +88,7 @@ double bl_dual_simplex_offset(const bl_dual_simplex *s) { return dot(s, s->norma
 double bl_dual_simplex_clearance(const bl_dual_simplex *s)
 {
     const bl_columns *columns = s->columns;
-    const double *lift = bl_row(&columns->transposed, s->duals.rows);
+    const double *lift = bl_row(&columns->transposed, places(s));
     double overhang = 0;
     bl_combine(&columns->transposed, s->normal, s->rates);
     for (size_t j = 0; j < columns->list.rows; j++) {
@@ -83,17 +109,28 @@ static void set_side(const bl_dual_simplex *s, size_t j, double side)
     s->side[j] = side;
 }
 
-/* Puts column j at a place of the basis; `s->entering` holds the duals against it. */
+static double checksum_weight(const bl_dual_simplex *s, size_t place)
+{
+    return bl_scatter(s->basic[place]);
+}
+
+/* Puts column j at a place of the basis, whose dual is in `s->dual`. `s->entering` holds the duals
+ * against the column. */
 static void exchange(const bl_dual_simplex *s, size_t place, size_t j)
 {
-    double *row = bl_row(&s->duals, place);
-    bl_scale(s->duals.columns, 1 / s->entering[place], row);
-    for (size_t k = 0; k < s->duals.rows; k++) {
-        if (k != place) {
-            add(s, bl_row(&s->duals, k), -s->entering[k], row);
-        }
+    bl_scale(s->columns->list.stride, 1 / s->entering[place], s->dual);
+    for (size_t i = 0; i < s->duals.rows; i++) {
+        bl_row(&s->duals, i)[place] = s->dual[i];
+    }
+    s->entering[place] = 0;
+    update_duals(s, s->dual);
+    if (!is_open(s, place)) {
+        add(s, s->checksum, -checksum_weight(s, place), column(s, s->basic[place]));
     }
     s->basic[place] = j;
+    s->lower[place] = s->columns->reach ? -s->columns->reach[j] : 0;
+    s->upper[place] = s->columns->reach ? s->columns->reach[j] : INFINITY;
+    add(s, s->checksum, checksum_weight(s, place), column(s, j));
     set_side(s, j, 0);
 }
 
@@ -101,7 +138,7 @@ static void exchange(const bl_dual_simplex *s, size_t place, size_t j)
 static void support(const bl_dual_simplex *s)
 {
     const bl_columns *columns = s->columns;
-    size_t count = columns->list.rows, last = s->duals.rows;
+    size_t count = columns->list.rows, last = places(s);
     if (columns->reach) {
         bl_combine(&columns->transposed, s->normal, s->price);
         for (size_t j = 0; j < count; j++) {
@@ -126,24 +163,26 @@ static void support(const bl_dual_simplex *s)
 /* Opens every place, with duals that complete the normal to an orthonormal basis (Householder). */
 static void open_places(const bl_dual_simplex *s)
 {
-    size_t last = s->duals.rows;
+    size_t last = places(s);
     bl_normalise(last + 1, s->normal);
     memcpy(s->pivot, s->normal, (last + 1) * sizeof(double));
     s->pivot[last] += copysign(1, s->pivot[last]);
+    memset(s->duals.values, 0, bl_stored(&s->duals) * sizeof(double));
+    memset(s->checksum, 0, (last + 1) * sizeof(double));
     for (size_t k = 0; k < last; k++) {
-        double *row = bl_row(&s->duals, k);
-        memcpy(row, s->pivot, (last + 1) * sizeof(double));
-        bl_scale(last + 1, -s->pivot[k] / fabs(s->pivot[last]), row);
-        row[k] += 1;
+        bl_row(&s->duals, k)[k] = 1;
+        s->entering[k] = s->pivot[k] / fabs(s->pivot[last]);
         s->basic[k] = s->columns->list.rows;
+        s->lower[k] = s->upper[k] = 0;
     }
+    update_duals(s, s->pivot);
 }
 
 /* Computes everything afresh for the present normal. A warm basis gets its columns back. */
 static void restart(const bl_dual_simplex *s)
 {
     size_t kept = 0;
-    for (size_t k = 0; s->memory->warm && k < s->duals.rows; k++) {
+    for (size_t k = 0; s->memory->warm && k < places(s); k++) {
         if (!is_open(s, k)) {
             s->candidates[kept++] = s->basic[k];
         }
@@ -151,16 +190,17 @@ static void restart(const bl_dual_simplex *s)
     support(s);
     open_places(s);
     for (size_t i = 0; i < kept; i++) {
-        bl_project(&s->duals, column(s, s->candidates[i]), s->entering);
-        size_t best = s->duals.rows;
+        bl_combine(&s->duals, column(s, s->candidates[i]), s->entering);
+        size_t best = places(s);
         double largest = LEAST_PIVOT;
-        for (size_t k = 0; k < s->duals.rows; k++) {
+        for (size_t k = 0; k < places(s); k++) {
             if (is_open(s, k) && fabs(s->entering[k]) > largest) {
                 largest = fabs(s->entering[k]);
                 best = k;
             }
         }
-        if (best < s->duals.rows && fabs(dot(s, s->normal, column(s, s->candidates[i]))) < SPOILT) {
+        if (best < places(s) && fabs(dot(s, s->normal, column(s, s->candidates[i]))) < SPOILT) {
+            read_dual(s, best);
             exchange(s, best, s->candidates[i]);
         }
     }
@@ -177,12 +217,15 @@ static bool renew_prices(const bl_dual_simplex *s)
         supports &= gap > -SPOILT;
         s->price[j] = s->side[j] * (fabs(gap) + s->columns->nudge[j]);
     }
+    memcpy(s->renewed, s->price, s->columns->list.rows * sizeof(double));
+    memset(s->turned, 0, s->duals.rows * sizeof(double));
+    s->memory->travel = 0;
     return supports;
 }
 
 void bl_dual_simplex_aim(const bl_dual_simplex *s, const double *target, double lenience)
 {
-    size_t size = s->duals.columns;
+    size_t size = s->duals.rows;
     if (s->memory->warm && dot(s, s->normal, target) > FACING * bl_dual_simplex_offset(s)) {
         bl_normalise(size, s->normal);
         if (s->memory->age > LIFETIME * size) {
@@ -200,61 +243,42 @@ void bl_dual_simplex_aim(const bl_dual_simplex *s, const double *target, double 
     }
     s->memory->lenience = lenience;
     /* Duals are fixed only up to multiples of the normal; this choice keeps them short. */
-    bl_project(&s->duals, s->normal, s->entering);
-    for (size_t k = 0; k < s->duals.rows; k++) {
-        add(s, bl_row(&s->duals, k), -s->entering[k], s->normal);
-    }
+    bl_combine(&s->duals, s->normal, s->entering);
+    update_duals(s, s->normal);
 }
 
 /* How far the weight at a place is past its bound: above it if positive, below it if negative. */
 static double excess(const bl_dual_simplex *s, size_t place)
 {
     double weight = s->weights[place];
-    if (is_open(s, place)) {
-        return weight;
-    }
-    if (!s->columns->reach) {
-        return weight < 0 ? weight : 0;
-    }
-    double over = fabs(weight) - s->columns->reach[s->basic[place]];
-    return over > 0 ? copysign(over, weight) : 0;
+    return weight - bl_smaller(bl_larger(weight, s->lower[place]), s->upper[place]);
 }
 
 /* The place whose ridge the point is furthest past (steepest edge), or the count of places. */
 static size_t choose_leaving(const bl_dual_simplex *s, double tolerance)
 {
-    size_t best = s->duals.rows;
-    double furthest = tolerance * tolerance;
-    for (size_t k = 0; k < s->duals.rows; k++) {
-        double over = excess(s, k);
-        if (over != 0) {
-            double square = dot(s, bl_row(&s->duals, k), bl_row(&s->duals, k));
-            if (over * over > furthest * square) {
-                furthest = over * over / square;
-                best = k;
-            }
-        }
-    }
-    return best;
+    return s->columns->kernels->furthest_outside(places(s), s->weights, s->lower, s->upper,
+                                                 s->squares, tolerance);
 }
 
 /* Lists the columns that the plane crosses as it turns up to `turn`, with the turn of each. */
 static size_t list_crossings(const bl_dual_simplex *s, double turn)
 {
-    size_t count = s->columns->list.rows, crossed = 0, found = 0;
-    const double *side = s->side;
-    double *ratios = s->ratios;
-    size_t *candidates = s->candidates;
-    bl_along(count, s->price, turn, s->rates, ratios);
-    for (size_t j = 0; j < count; j++) {
-        candidates[crossed] = j;
-        crossed += side[j] * ratios[j] < 0;
-    }
-    for (size_t i = 0; i < crossed; i++) {
-        size_t j = candidates[i];
-        if (side[j] * s->rates[j] < -LEAST_PIVOT * s->memory->lenience) {
-            ratios[found] = -s->price[j] / s->rates[j];
-            candidates[found++] = j;
+    /* All vectors have unit length, which bounds the errors of single precision. */
+    double margin = FLT_EPSILON * (double)(s->duals.rows + 2) * (s->memory->travel + turn);
+    size_t near = s->columns->kernels->list_below(s->columns->list.rows, s->side, s->price, turn,
+                                                  s->rates, margin, s->candidates);
+    size_t found = 0;
+    for (size_t i = 0; i < near; i++) {
+        size_t j = s->candidates[i];
+        double exact[2];
+        s->columns->kernels->dot_pair(s->duals.rows, column(s, j), s->pivot, s->turned, exact);
+        double rate = s->rates[j] = exact[0];
+        double price = s->price[j] = s->renewed[j] + exact[1];
+        if (s->side[j] * rate < -LEAST_PIVOT * s->memory->lenience &&
+            s->side[j] * (price + turn * rate) < 0) {
+            s->ratios[found] = -price / rate;
+            s->candidates[found++] = j;
         }
     }
     return found;
@@ -270,8 +294,8 @@ static double relief(const bl_dual_simplex *s, size_t j)
  * columns need no division. */
 static size_t find_crossings(const bl_dual_simplex *s, double over)
 {
-    double turn = 3 * s->memory->turn + 1e-6;
-    for (;; turn *= 4) {
+    double turn = 2 * s->memory->turn + 1e-6;
+    for (;; turn *= 3) {
         size_t found = list_crossings(s, turn);
         double total = 0;
         for (size_t i = 0; i < found; i++) {
@@ -296,8 +320,10 @@ static size_t turn_plane(const bl_dual_simplex *s, size_t found, double over)
         over -= relief(s, j);
         if (over <= 0 || found == 1) {
             double turn = fmax(s->ratios[first], 0);
-            bl_along(s->columns->list.rows, s->price, turn, s->rates, s->price);
+            bl_along(s->columns->transposed.stride, s->price, turn, s->rates, s->price);
             add(s, s->normal, turn, s->pivot);
+            add(s, s->turned, turn, s->pivot);
+            s->memory->travel += turn;
             s->memory->turn += (turn - s->memory->turn) / 4;
             return j;
         }
@@ -307,44 +333,53 @@ static size_t turn_plane(const bl_dual_simplex *s, size_t found, double over)
     }
 }
 
-/* Sets how fast each price changes as the plane turns. The columns of the ridge must keep theirs;
- * where a sliver of a facet has cost the duals digits, they do so only after refinement, and
- * if even that fails, the result is false. */
-static bool find_rates(const bl_dual_simplex *s, size_t place)
+/* The columns of the ridge must keep their prices as the plane turns. Where a sliver of a facet has
+ * cost the duals digits, they do so only after refinement. If even that fails, it returns false. */
+static bool keeps_ridge(const bl_dual_simplex *s, size_t place)
 {
+    double leaving = is_open(s, place)
+                         ? 0
+                         : checksum_weight(s, place) * dot(s, column(s, s->basic[place]), s->pivot);
+    if (fabs(dot(s, s->checksum, s->pivot) - leaving) < FEASIBLE / 16) {
+        return true;
+    }
     for (int round = 0; round < 3; round++) {
-        bl_combine(&s->columns->transposed, s->pivot, s->rates);
-        for (size_t k = 0; k < s->duals.rows; k++) {
-            s->entering[k] = k == place || is_open(s, k) ? 0 : s->rates[s->basic[k]];
+        for (size_t k = 0; k < places(s); k++) {
+            s->entering[k] =
+                k == place || is_open(s, k) ? 0 : dot(s, column(s, s->basic[k]), s->pivot);
         }
-        if (bl_dot(s->duals.rows, s->entering, s->entering) < FEASIBLE * FEASIBLE) {
+        if (bl_dot(places(s), s->entering, s->entering) < FEASIBLE * FEASIBLE) {
             return true;
         }
-        bl_combine(&s->duals, s->entering, s->ratios);
-        add(s, s->pivot, -1, s->ratios);
+        bl_project(&s->duals, s->entering, s->dual);
+        add(s, s->pivot, -1, s->dual);
     }
     return false;
 }
 
 bool bl_dual_simplex_pivot(const bl_dual_simplex *s, const double *target)
 {
-    size_t size = s->duals.columns;
+    size_t size = s->columns->list.stride;
     double height = dot(s, s->normal, target);
     memset(s->point, 0, size * sizeof(double));
     add(s, s->point, bl_dual_simplex_offset(s) / height, target);
     add(s, s->point, -1, s->anchor);
-    bl_project(&s->duals, s->point, s->weights);
+    bl_combine(&s->duals, s->point, s->weights);
     size_t place = choose_leaving(s, FEASIBLE);
-    if (place == s->duals.rows) {
+    if (place == places(s)) {
         return false;
     }
     /* Turning about the target leaves its height alone, so the offset measures the progress. */
     double over = excess(s, place), side = copysign(1, over);
-    const double *dual = bl_row(&s->duals, place);
-    bl_along(size, dual, -dot(s, dual, target) / height, s->normal, s->pivot);
+    read_dual(s, place);
+    bl_along(size, s->dual, -dot(s, s->dual, target) / height, s->normal, s->pivot);
     double length = sqrt(dot(s, s->pivot, s->pivot));
     bl_scale(size, side / length, s->pivot);
-    size_t found = find_rates(s, place) ? find_crossings(s, fabs(over) / length) : 0;
+    size_t found = 0;
+    if (keeps_ridge(s, place)) {
+        s->columns->kernels->combine_panels(&s->columns->rough, s->pivot, s->rates);
+        found = find_crossings(s, fabs(over) / length);
+    }
     if (found == 0) {
         return false; /* Only spoilt duals lead here, as bl_dual_simplex_settle() will find. */
     }
@@ -352,8 +387,9 @@ bool bl_dual_simplex_pivot(const bl_dual_simplex *s, const double *target)
     if (!is_open(s, place)) {
         set_side(s, s->basic[place], side);
     }
-    memcpy(bl_row(&s->duals, place), s->pivot, size * sizeof(double));
-    bl_project(&s->duals, column(s, j), s->entering);
+    memcpy(s->dual, s->pivot, size * sizeof(double));
+    bl_combine(&s->duals, column(s, j), s->entering);
+    s->entering[place] = dot(s, s->dual, column(s, j));
     exchange(s, place, j);
     s->memory->age++;
     return true;
@@ -362,7 +398,7 @@ bool bl_dual_simplex_pivot(const bl_dual_simplex *s, const double *target)
 /* Takes from `point` what these weights on the basic columns explain. */
 static void subtract_basic(const bl_dual_simplex *s, const double *weights)
 {
-    for (size_t k = 0; k < s->duals.rows; k++) {
+    for (size_t k = 0; k < places(s); k++) {
         if (!is_open(s, k)) {
             add(s, s->point, -weights[k], column(s, s->basic[k]));
         }
@@ -372,22 +408,22 @@ static void subtract_basic(const bl_dual_simplex *s, const double *weights)
 bool bl_dual_simplex_settle(const bl_dual_simplex *s)
 {
     double tolerance = SETTLED * s->memory->lenience;
-    size_t size = s->duals.columns;
+    size_t size = s->duals.rows;
     subtract_basic(s, s->weights);
     for (int round = 0; round < 2 && bl_length(size, s->point) > tolerance; round++) {
-        bl_project(&s->duals, s->point, s->entering);
-        bl_along(s->duals.rows, s->weights, 1, s->entering, s->weights);
+        bl_combine(&s->duals, s->point, s->entering);
+        bl_along(places(s), s->weights, 1, s->entering, s->weights);
         subtract_basic(s, s->entering);
         s->memory->age = LIFETIME * size + 1;
     }
-    for (size_t k = 0; k < s->duals.rows; k++) {
+    for (size_t k = 0; k < places(s); k++) {
         s->entering[k] = is_open(s, k) ? 0 : dot(s, s->normal, column(s, s->basic[k]));
     }
-    bl_combine(&s->duals, s->entering, s->pivot);
+    bl_project(&s->duals, s->entering, s->pivot);
     if (bl_length(size, s->pivot) < SPOILT) {
         add(s, s->normal, -1, s->pivot);
     }
-    if (choose_leaving(s, tolerance) == s->duals.rows && bl_length(size, s->point) <= tolerance) {
+    if (choose_leaving(s, tolerance) == places(s) && bl_length(size, s->point) <= tolerance) {
         return true;
     }
     s->memory->age = LIFETIME * size + 1;
