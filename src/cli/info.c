@@ -1,6 +1,8 @@
 /* billiard info: what the preparation of a body found. */
+#include "allocate.h"
 #include "bodies.h"
 #include "progress.h"
+#include <billiard/exact.h>
 #include <math.h>
 
 enum { LISTS = 4 };
@@ -9,6 +11,42 @@ typedef struct {
     const char *key, *title;
     billiard_list facets;
 } facet_list;
+
+/* Where a formula gives them; otherwise `facet_areas` is NULL. */
+typedef struct {
+    double volume, area;
+    double *facet_areas;
+} exact_sizes;
+
+static exact_sizes find_exact_sizes(const billiard_body *body, const billiard_info *info)
+{
+    exact_sizes sizes = {.facet_areas = NEW(double, info->facet_numbers)};
+    if (billiard_exact_measures(body, &sizes.volume, &sizes.area, sizes.facet_areas, NULL) !=
+        BILLIARD_OK) {
+        sizes.facet_areas = NULL;
+    }
+    return sizes;
+}
+
+static void print_facet_areas(const billiard_body *body, const billiard_info *info,
+                              const exact_sizes *sizes, bool json)
+{
+    fputs(json ? ",\n  \"facet_areas\": [" : "\nareas of the facets\n", stdout);
+    for (size_t i = 0, printed = 0; i < info->facet_numbers; i++) {
+        if (sizes->facet_areas[i] > 0) {
+            fputs(!json ? "" : printed++ > 0 ? ",\n    {" : "\n    {", stdout);
+            print_facet(body, i, json);
+            if (json) {
+                fputs(", \"area\": ", stdout);
+                print_number(sizes->facet_areas[i]);
+                putchar('}');
+            } else {
+                printf(": %.12g\n", sizes->facet_areas[i]);
+            }
+        }
+    }
+    fputs(json ? "]" : "", stdout);
+}
 
 static void print_json_facets(const billiard_body *body, const facet_list *list)
 {
@@ -44,7 +82,7 @@ static void print_json_variables(const billiard_body *body, const billiard_info 
 }
 
 static void print_json(const billiard_body *body, const billiard_info *info, const char *state,
-                       const facet_list *lists)
+                       const facet_list *lists, const exact_sizes *sizes)
 {
     printf("{\n  \"status\": \"%s\",\n  \"variables\": %zu,\n  \"dimension\": %zu,\n"
            "  \"facets\": %zu,\n  \"facet_numbers\": %zu,\n  \"aspect_ratio\": ",
@@ -55,6 +93,13 @@ static void print_json(const billiard_body *body, const billiard_info *info, con
     print_json_variables(body, info);
     for (size_t i = 0; i < LISTS; i++) {
         print_json_facets(body, &lists[i]);
+    }
+    if (sizes->facet_areas != NULL) {
+        fputs(",\n  \"volume\": ", stdout);
+        print_number(sizes->volume);
+        fputs(",\n  \"area\": ", stdout);
+        print_number(sizes->area);
+        print_facet_areas(body, info, sizes, true);
     }
     print_notes(body, true);
     puts("\n}");
@@ -77,7 +122,7 @@ static void print_text_variables(const billiard_body *body, const billiard_info 
 }
 
 static void print_text(const billiard_body *body, const billiard_info *info, const char *state,
-                       const facet_list *lists)
+                       const facet_list *lists, const exact_sizes *sizes)
 {
     printf("status             %s\nvariables          %zu\n", state, info->variables);
     if (info->interior_point != NULL) {
@@ -96,8 +141,14 @@ static void print_text(const billiard_body *body, const billiard_info *info, con
     if (info->aspect_ratio > 0) {
         printf("aspect ratio       %.3g\n", info->aspect_ratio);
     }
+    if (sizes->facet_areas != NULL) {
+        printf("volume             %.12g\narea               %.12g\n", sizes->volume, sizes->area);
+    }
     print_notes(body, false);
     print_text_variables(body, info);
+    if (sizes->facet_areas != NULL) {
+        print_facet_areas(body, info, sizes, false);
+    }
     for (size_t i = 0; i < LISTS; i++) {
         if (lists[i].facets.count > 0) {
             printf("\n%s\n", lists[i].title);
@@ -123,8 +174,9 @@ static outcome describe(const request *asked, const billiard_body *body)
                                          {"redundant", "redundant rows", info.redundant},
                                          {"conflict", "conflicting rows", info.conflict},
                                          {"forgiven", "forgiven rows", info.forgiven}};
+        exact_sizes sizes = find_exact_sizes(body, &info);
         hide_progress();
-        (is_given(asked, JSON) ? print_json : print_text)(body, &info, state, lists);
+        (is_given(asked, JSON) ? print_json : print_text)(body, &info, state, lists, &sizes);
         fflush(stdout);
     }
     return judge(status, asked->body, &error);

@@ -153,14 +153,16 @@ billiard_status bl_propagate(bl_pool *pool, bl_barrier *barrier, billiard_error 
 }
 
 static billiard_status fit(bl_pool *work, const bl_slabs *slabs, const bl_matrix *hessian,
-                           const double *slope, bl_barrier *barrier, billiard_error *error)
+                           const double *slope, const bl_progress *progress, bl_barrier *barrier,
+                           billiard_error *error)
 {
-    billiard_status status = bl_barrier_start(work, slabs, hessian, slope, NULL, barrier, error);
+    billiard_status status =
+        bl_barrier_start(work, slabs, hessian, slope, progress, barrier, error);
     for (int step = 0; step < BL_MOST_CENTRINGS && status == BILLIARD_OK && !barrier->centred;
          step++) {
         status = bl_barrier_advance(barrier, error);
     }
-    if (work->failed) {
+    if (work->failed || status == BILLIARD_CANCELLED) {
         return status;
     }
     if (!barrier->centred) {
@@ -172,15 +174,15 @@ static billiard_status fit(bl_pool *work, const bl_slabs *slabs, const bl_matrix
 }
 
 billiard_status bl_fit_moments(bl_pool *pool, const bl_slabs *slabs, const bl_matrix *hessian,
-                               const double *slope, double *centre, bl_matrix *axes,
-                               billiard_error *error)
+                               const double *slope, const bl_progress *progress, double *centre,
+                               bl_matrix *axes, billiard_error *error)
 {
     bl_pool work = {0};
     bl_barrier barrier;
     bl_matrix dense = hessian != NULL ? bl_matrix_dense(&work, hessian) : (bl_matrix){0};
-    billiard_status status =
-        work.failed ? BL_NO_MEMORY(error)
-                    : fit(&work, slabs, hessian != NULL ? &dense : NULL, slope, &barrier, error);
+    billiard_status status = work.failed ? BL_NO_MEMORY(error)
+                                         : fit(&work, slabs, hessian != NULL ? &dense : NULL, slope,
+                                               progress, &barrier, error);
     if (status == BILLIARD_OK) {
         for (size_t j = 0; j < slabs->normals.columns; j++) {
             centre[j] = barrier.point[j];

@@ -9,8 +9,8 @@
  * inside, and so is the centre. The target may be far narrower than the slabs or centred outside.
  */
 billiard_status bl_fit_moments(bl_pool *pool, const bl_slabs *slabs, const bl_matrix *hessian,
-                               const double *slope, double *centre, bl_matrix *axes,
-                               billiard_error *error);
+                               const double *slope, const bl_progress *progress, double *centre,
+                               bl_matrix *axes, billiard_error *error);
 
 /* The same from a barrier that is centred: it moves the point to the mean and the metric's axes to
  * the spread. Scratch comes from `pool`. */

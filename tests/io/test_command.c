@@ -95,6 +95,17 @@ static void explains_empty_and_unbounded_bodies(void **state)
     assert_run("billiard info b.lp", 1, "unbounded");
 }
 
+static void gives_exact_areas_where_it_can(void **state)
+{
+    (void)state;
+    assert_prints("billiard info box:2,5,7", "volume             70\narea               118\n");
+    assert_prints("billiard info box:2,5,7", "4  upper bound of x2: 14\n");
+    assert_run("billiard info cylinder:3,2 --json", 0, "");
+    assert_contains(contents("out", NULL),
+                    "{\"facet\": 1, \"name\": \"face 1\", \"area\": 12.56637061435");
+    assert_run("billiard info birkhoff:4 --json | grep -c area", 1, "");
+}
+
 static void tells_what_was_forgiven(void **state)
 {
     (void)state;
@@ -125,6 +136,7 @@ int main(void)
         cmocka_unit_test(refuses_bad_bodies),
         cmocka_unit_test(tells_what_preparation_found),
         cmocka_unit_test(explains_empty_and_unbounded_bodies),
+        cmocka_unit_test(gives_exact_areas_where_it_can),
         cmocka_unit_test(tells_what_was_forgiven),
         cmocka_unit_test(escapes_names),
     };

@@ -56,7 +56,7 @@ static void writes_gzip_and_no_format_under_a_false_name(void **state)
     assert_run("billiard sample cube:3 --summary z.npy", 2, ".csv or .csv.gz");
     assert_run("billiard sample cube:3 --plot z.png", 2, ".svg");
     assert_run("billiard sample cube:3 -o z.csv --summary ./z.csv", 2, "same file");
-    assert_run("billiard sample cube:3 -o new --summary ./new", 1, "cannot write ./new");
+    assert_run("billiard sample cube:3 -o new --summary ./new", 2, "same file");
     assert_run("billiard sample cube:3 --summary -", 2, "--no-output");
     assert_run("billiard sample cube:3 --gaussian-covariance z.csv -o z.csv", 2, "same file");
 }
@@ -202,6 +202,15 @@ static void resumes_a_fresh_seed_after_a_full_disk(void **state)
                0, "");
 }
 
+static void waits_for_a_writer_that_is_about_to_end(void **state)
+{
+    (void)state;
+    assert_run("flock w.csv.billiard-part sh -c 'touch held; sleep 0.3; touch freed' & "
+               "until test -e held; do sleep 0.01; done; "
+               "billiard sample cube:2 -o w.csv && test -e freed -a ! -e w.csv.billiard-part",
+               0, "");
+}
+
 static void refuses_a_checkpoint_that_does_not_fit(void **state)
 {
     (void)state;
@@ -231,6 +240,7 @@ int main(void)
         cmocka_unit_test(plots_histograms_and_traces),
         cmocka_unit_test(resumes_to_the_files_of_an_unbroken_run),
         cmocka_unit_test(resumes_a_fresh_seed_after_a_full_disk),
+        cmocka_unit_test(waits_for_a_writer_that_is_about_to_end),
         cmocka_unit_test(refuses_a_checkpoint_that_does_not_fit),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

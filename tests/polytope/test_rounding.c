@@ -64,7 +64,7 @@ static billiard_status fit_rotated(const fit_case *c, billiard_error *error)
     double centre[N];
     bl_matrix axes;
     billiard_status status = bl_fit_moments(&pool, &slabs, c->precision > 0 ? &hessian : NULL,
-                                            slope, centre, &axes, error);
+                                            slope, NULL, centre, &axes, error);
     for (size_t i = 0; i < N && status == BILLIARD_OK; i++) {
         double spread[N];
         bl_project(&axes, bl_row(&turn, i), spread);

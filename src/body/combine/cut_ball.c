@@ -25,8 +25,8 @@ static billiard_status fit_in(bl_pool *pool, fit *self, double beta, billiard_er
         self->slope[i] = beta * self->anchor[i];
     }
     bl_matrix fitted;
-    BL_TRY(bl_fit_moments(pool, &self->slabs, &self->hessian, self->slope, self->mean, &fitted,
-                          error));
+    BL_TRY(bl_fit_moments(pool, &self->slabs, &self->hessian, self->slope, NULL, self->mean,
+                          &fitted, error));
     bl_along(d, self->anchor, 1, self->mean, self->mean);
     for (size_t i = 0; i < d; i++) {
         for (size_t j = 0; j < d; j++) {

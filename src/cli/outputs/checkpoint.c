@@ -139,7 +139,7 @@ outcome check_checkpoint_place(const checkpoint *point)
         return DONE;
     }
     bl_staged_file file;
-    TRY(cannot_save(point, bl_staged_open(&file, point->path, false)));
+    TRY(cannot_save(point, open_staged_soon(&file, point->path)));
     bl_staged_discard(&file);
     return DONE;
 }
@@ -199,7 +199,7 @@ outcome save_checkpoint(checkpoint *point, const billiard_sampler *sampler, resu
     }
     double before = clock_seconds();
     bl_staged_file file;
-    TRY(cannot_save(point, bl_staged_open(&file, point->path, false)));
+    TRY(cannot_save(point, open_staged_soon(&file, point->path)));
     mark_unfinished(file.part, true);
     outcome result = write_contents(point, sampler, all, file.descriptor);
     result = result == DONE ? cannot_save(point, bl_staged_publish(&file)) : result;

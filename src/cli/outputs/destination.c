@@ -13,6 +13,7 @@
 /* Draws are random, so the last TAIL bytes before a checkpoint tell one run's file from another's.
  */
 enum { TAIL = 4096, COPY_ROOM = 1 << 20, PATIENCE_MILLISECONDS = 500 };
+enum { LOCK_TRIES = 100, LOCK_PAUSE_MILLISECONDS = 50 };
 
 bool has_extension(const char *path, const char *extension)
 {
@@ -61,6 +62,16 @@ static ssize_t write_stream(void *data, const char *bytes, size_t size)
     return (ssize_t)size;
 }
 
+int open_staged_soon(bl_staged_file *file, const char *path)
+{
+    int cause = bl_staged_open(file, path, false);
+    for (int i = 0; cause == EBUSY && i < LOCK_TRIES; i++) {
+        (void)poll(NULL, 0, LOCK_PAUSE_MILLISECONDS);
+        cause = bl_staged_open(file, path, false);
+    }
+    return cause;
+}
+
 static void open_descriptor(destination *out, const char *path)
 {
     struct stat present, standard;
@@ -73,7 +84,7 @@ static void open_descriptor(destination *out, const char *path)
     } else if (exists && !S_ISREG(present.st_mode)) {
         out->descriptor = open(path, O_WRONLY);
     } else {
-        out->error = bl_staged_open(&out->file, path, false);
+        out->error = open_staged_soon(&out->file, path);
         out->descriptor = out->file.descriptor;
         out->staged = out->error == 0;
     }

@@ -23,6 +23,10 @@ typedef struct {
 
 bool has_extension(const char *path, const char *extension);
 
+/* bl_staged_open(), with a few seconds of patience: a process that was just killed still holds its
+ * locks while the system takes it down. */
+int open_staged_soon(bl_staged_file *file, const char *path);
+
 /* "-" is standard output. If `resuming`, what an earlier run left in the part stays there. */
 outcome open_destination(destination *out, const char *path, bool resuming);
 

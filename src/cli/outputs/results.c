@@ -34,12 +34,21 @@ static outcome check_formats(const request *asked)
     return DONE;
 }
 
+/* Of a file that need not exist, in a folder that does. */
+static const char *full_name(const char *path)
+{
+    const char *name = basename(path);
+    char folder[PATH_MAX];
+    bool found = realpath(new_text("%.*s.", (int)(name - path), path), folder) != NULL;
+    return found ? new_text("%s/%s", folder, name) : path;
+}
+
 /* Two names for one regular file, or for one that does not exist yet. */
 static bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
     if (stat(a, &first) != 0 || stat(b, &second) != 0) {
-        return strcmp(a, b) == 0;
+        return strcmp(full_name(a), full_name(b)) == 0;
     }
     return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }

@@ -38,8 +38,8 @@ static double safe_share(const bl_target *target, size_t dimension)
     return 1 / fmax(1, steepness);
 }
 
-static billiard_status fit_share(bl_pool *pool, const bl_problem *problem, fitted *law,
-                                 billiard_error *error)
+static billiard_status fit_share(bl_pool *pool, const bl_problem *problem,
+                                 const bl_progress *progress, fitted *law, billiard_error *error)
 {
     size_t dimension = problem->tables.dimension;
     bool curves = problem->target.hessian.values != NULL;
@@ -54,7 +54,7 @@ static billiard_status fit_share(bl_pool *pool, const bl_problem *problem, fitte
         bl_scale(dimension * hessian.stride, law->share, hessian.values);
     }
     BL_TRY(bl_fit_moments(pool, &problem->rounded.region.slabs, curves ? &hessian : NULL, slope,
-                          law->centre, &law->axes, error));
+                          progress, law->centre, &law->axes, error));
     bl_pool_release(pool, hessian.values);
     bl_frame map;
     BL_TRY(bl_frame_new(pool, law->centre, &law->axes, &map, error));
@@ -64,14 +64,14 @@ static billiard_status fit_share(bl_pool *pool, const bl_problem *problem, fitte
 }
 
 /* Fits the whole density, or else a power of it that is just too narrow, or the last that fits. */
-static billiard_status fit_most(bl_pool *pool, const bl_problem *problem, fitted *law,
-                                billiard_error *error)
+static billiard_status fit_most(bl_pool *pool, const bl_problem *problem,
+                                const bl_progress *progress, fitted *law, billiard_error *error)
 {
     law->share = safe_share(&problem->target, problem->tables.dimension);
     for (int failures = 0;;) {
         billiard_error cause;
         bl_pool_free(pool);
-        billiard_status status = fit_share(pool, problem, law, &cause);
+        billiard_status status = fit_share(pool, problem, progress, law, &cause);
         if (status == BILLIARD_ERROR_NUMERICAL && ++failures < MOST_FAILURES) {
             law->share /= OVERREACH;
         } else if (status != BILLIARD_OK) {
@@ -155,9 +155,11 @@ static billiard_status zoom(bl_pool *pool, bl_pilots *pilots, const fitted *law,
 static billiard_status fit_and_zoom(bl_pool *pool, bl_pilots *pilots, int zooms,
                                     billiard_error *error)
 {
+    const billiard_options *options = pilots->options;
+    bl_progress progress = {options->progress, options->progress_data, BILLIARD_WARMING_UP};
     for (;; zooms--) {
         fitted law;
-        BL_TRY(fit_most(pool, pilots->problem, &law, error));
+        BL_TRY(fit_most(pool, pilots->problem, &progress, &law, error));
         if (law.share == 1 && law.narrowness <= RESOLVED) {
             return bl_pilots_refine(pilots, law.centre, &law.axes, true, error);
         }
@@ -192,7 +194,8 @@ static billiard_status fit_gaussian(bl_pool *pool, const bl_target *target, doub
         hessian.values[hessian.diagonal ? j : j * hessian.stride + j] += extra;
     }
     if (!hessian.diagonal) {
-        return bl_fit_moments(pool, &none, &hessian, target->slope, law->centre, &law->axes, error);
+        return bl_fit_moments(pool, &none, &hessian, target->slope, NULL, law->centre, &law->axes,
+                              error);
     }
     law->axes = hessian;
     for (size_t j = 0; j < dimension; j++) {
