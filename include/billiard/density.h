@@ -65,6 +65,9 @@ typedef struct billiard_density {
     billiard_batch_fn log_densities;
     /** Whether `log_densities` can give gradients, which makes sampling far faster. */
     bool has_gradients;
+    /** A promise that the density has no separate modes, as a log-concave one has none. Warm-up
+     * then does not search for them inside the body, which saves most of its calls. */
+    bool has_one_mode;
 } billiard_density;
 
 BILLIARD_END

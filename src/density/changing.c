@@ -92,7 +92,10 @@ static void update_spread(billiard_gaussian *gaussian)
                       gaussian->lower[j] < gaussian->upper[j];
         gaussian->deviations[j] = varies ? sqrt(variances[j]) : 0;
     }
-    memset(gaussian->cached_coordinates, 0xff, gaussian->cached.rows * sizeof(size_t));
+    gaussian->cache_is_given &= gaussian->equations == 0;
+    for (size_t slot = 0; slot < gaussian->cached.rows; slot++) {
+        gaussian->cached_coordinates[slot] = gaussian->cache_is_given ? slot : SIZE_MAX;
+    }
 }
 
 /* A coordinate meets a bound at its density there, in units of its deviation, times its mean speed
@@ -243,6 +246,7 @@ static billiard_status factorise(billiard_gaussian *gaussian, const char *name,
     gaussian->spare = old;
     bl_invert_upper(triangle, inverse);
     gaussian->spread_changed = true;
+    gaussian->cache_is_given = false;
     return BILLIARD_OK;
 }
 
@@ -250,8 +254,14 @@ billiard_status billiard_gaussian_set_covariance(billiard_gaussian *gaussian,
                                                  const double *covariance, billiard_error *error)
 {
     BL_GIVEN(gaussian, error);
-    return factorise(gaussian, "covariance", covariance, &gaussian->factor, &gaussian->whitening,
-                     error);
+    BL_TRY(factorise(gaussian, "covariance", covariance, &gaussian->factor, &gaussian->whitening,
+                     error));
+    size_t n = gaussian->variables;
+    gaussian->cache_is_given = gaussian->rows.rows == 0 && gaussian->cached.rows >= n;
+    for (size_t j = 0; gaussian->cache_is_given && j < n; j++) {
+        memcpy(bl_row(&gaussian->cached, j), covariance + j * n, n * sizeof *covariance);
+    }
+    return BILLIARD_OK;
 }
 
 static void transpose_upper(const bl_matrix *a)

@@ -32,6 +32,7 @@ struct billiard_gaussian {
     /* The rows of the covariance that reflections have needed, each in the slot of its number. */
     bl_matrix cached;
     size_t *cached_coordinates;
+    bool cache_is_given; /* It holds the user's own covariance, which serves with no equations. */
 
     double *point, *kept, *velocity, *normals, *column; /* Room for a step. */
 };

@@ -73,6 +73,7 @@ bl_callback bl_callback_of(const billiard_density *given)
                          : (bl_callback){.single = given->log_density,
                                          .batch = given->log_densities,
                                          .has_gradients = given->has_gradients,
+                                         .has_one_mode = given->has_one_mode,
                                          .data = given->data};
 }
 

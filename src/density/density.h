@@ -16,7 +16,7 @@
 typedef struct bl_callback {
     billiard_function_fn single;
     billiard_batch_fn batch;
-    bool has_gradients;
+    bool has_gradients, has_one_mode;
     void *data;
 } bl_callback;
 

@@ -27,6 +27,12 @@ static billiard_status call(const bl_callback *callback, size_t n, size_t count,
                            isnan(values[i]) ? "NaN" : "infinity");
         }
         values[i] = -values[i];
+        for (size_t j = 0; gradients != NULL && values[i] < INFINITY && j < n; j++) {
+            if (isnan(gradients[i * n + j])) {
+                return BL_FAIL(error, BILLIARD_ERROR_CALLBACK,
+                               "the log-density callback gave NaN in entry %zu of a gradient", j);
+            }
+        }
     }
     if (gradients != NULL) {
         bl_scale(count * n, -1, gradients);

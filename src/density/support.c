@@ -1,14 +1,8 @@
 #include "density/support.h"
 
-#include "body/polytope/polytope.h"
-#include "kernel/kernels.h"
-
 #include <billiard/combine.h>
+#include <billiard/polytope.h>
 #include <math.h>
-#include <stdio.h>
-
-/* How many entries of a direction a message names. */
-#define NAMED_ENTRIES 4
 
 bl_rows bl_support_rows(bl_pool *pool, const billiard_body *body, const bl_density *density,
                         bool on_boundary)
@@ -59,33 +53,4 @@ billiard_status bl_cut_support(const billiard_body *body, const bl_rows *rows,
                        "singular covariance or the signs of its Dirichlet variables");
     }
     return status;
-}
-
-billiard_status bl_refuse_improper(const billiard_body *body, const double *direction,
-                                   billiard_error *error)
-{
-    size_t n = body->info.variables;
-    double largest = bl_kernel_variant(0)->largest(n, direction);
-    char text[360] = "";
-    size_t length = 0;
-    size_t named = 0;
-    for (size_t j = 0; j < n; j++) {
-        double entry = direction[j] / largest;
-        if (fabs(entry) >= 0.01 && named++ < NAMED_ENTRIES) {
-            length += (size_t)snprintf(text + length, sizeof text - length, "%s%.60s %+.3g",
-                                       length > 0 ? ", " : "", body->variable_names[j], entry);
-        }
-    }
-    return BL_FAIL(error, BILLIARD_ERROR_UNBOUNDED,
-                   "the body is unbounded, and the density does not fall fast enough along the "
-                   "direction (%s%s)",
-                   text, named > NAMED_ENTRIES ? ", ..." : "");
-}
-
-billiard_status bl_check_proper(const billiard_body *body, const bl_density *density,
-                                billiard_error *error)
-{
-    bool tamed = body->defect.status == BILLIARD_ERROR_UNBOUNDED && body->polytope != NULL &&
-                 bl_density_curves(density);
-    return tamed ? BILLIARD_OK : bl_body_check(body, error);
 }

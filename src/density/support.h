@@ -15,12 +15,4 @@ bl_rows bl_support_rows(bl_pool *pool, const billiard_body *body, const bl_densi
 billiard_status bl_cut_support(const billiard_body *body, const bl_rows *rows,
                                const billiard_body **support, billiard_error *error);
 
-/* Refuses an empty body, and an unbounded one along which the density is known not to fall. */
-billiard_status bl_check_proper(const billiard_body *body, const bl_density *density,
-                                billiard_error *error);
-
-/* Refuses the density, and names the largest entries of this direction. */
-billiard_status bl_refuse_improper(const billiard_body *body, const double *direction,
-                                   billiard_error *error);
-
 #endif

@@ -1,5 +1,6 @@
 #include "density/target.h"
 
+#include "body/faces.h"
 #include "body/user_points.h"
 #include "density/general.h"
 #include "linalg/saved_matrix.h"
@@ -92,20 +93,31 @@ double bl_target_gradient(const bl_target *target, size_t dimension, const doubl
     return energy;
 }
 
-billiard_status bl_target_call(const bl_target *target, const double *y, double *x, double *energy,
-                               billiard_error *error)
+static bool vanishes(const bl_target *target, const double *x)
 {
-    const bl_density *density = target->general;
-    *energy = 0;
-    if (density == NULL) {
-        return BILLIARD_OK;
-    }
-    bl_user_points(target->body, target->frame, 1, y, 0, x, 0);
-    for (size_t j = 0; density->powers != NULL && j < density->variables; j++) {
-        if (density->powers[j] > 0 && x[j] <= ON_FACE * fabs(target->frame->origin[j])) {
-            *energy = INFINITY;
-            return BILLIARD_OK;
+    const double *powers = target->general->powers;
+    for (size_t j = 0; powers != NULL && j < target->general->variables; j++) {
+        if (powers[j] > 0 && x[j] < ON_FACE * fabs(target->frame->origin[j])) {
+            return true;
         }
     }
-    return bl_general_energies(density, 1, x, energy, NULL, error);
+    return false;
+}
+
+billiard_status bl_target_call(const bl_target *target, const bl_matrix *y, const size_t *facets,
+                               double *x, double *energies, double *gradients,
+                               billiard_error *error)
+{
+    size_t n = target->general->variables;
+    bl_user_points(target->body, target->frame, y->rows, y->values, y->stride, x, n);
+    for (size_t i = 0; facets != NULL && i < y->rows; i++) {
+        if (facets[i] != BILLIARD_NO_FACET) {
+            bl_settle_point(target->body, facets[i], x + i * n);
+        }
+    }
+    BL_TRY(bl_general_energies(target->general, y->rows, x, energies, gradients, error));
+    for (size_t i = 0; i < y->rows; i++) {
+        energies[i] = vanishes(target, x + i * n) ? INFINITY : energies[i];
+    }
+    return BILLIARD_OK;
 }

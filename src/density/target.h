@@ -53,8 +53,29 @@ static inline bool bl_target_is_uniform(const bl_target *target)
 double bl_target_gradient(const bl_target *target, size_t dimension, const double *y,
                           double *gradient);
 
-/* The general factors' energy, which may be INFINITY. `x` is room for the user's point. */
-billiard_status bl_target_call(const bl_target *target, const double *y, double *x, double *energy,
+/* Whether there are general factors, and they have gradients. */
+static inline bool bl_target_has_gradients(const bl_target *target)
+{
+    return target->general != NULL &&
+           (!bl_density_has_callback(target->general) || target->general->callback.has_gradients);
+}
+
+/* Whether some of its factors, and whether all of them, have a gradient that can steer a flight. */
+static inline bool bl_target_has_field(const bl_target *target)
+{
+    return target->slope != NULL || bl_target_has_gradients(target);
+}
+
+static inline bool bl_target_is_smooth(const bl_target *target)
+{
+    return target->general == NULL || bl_target_has_gradients(target);
+}
+
+/* The general factors' energies, which may be INFINITY, at the rows of y. `facets` is NULL, or
+ * has the face that each is on. `x` is room for the user's points. Unless `gradients` is NULL, it
+ * gets those in the user's variables. */
+billiard_status bl_target_call(const bl_target *target, const bl_matrix *y, const size_t *facets,
+                               double *x, double *energies, double *gradients,
                                billiard_error *error);
 
 #endif

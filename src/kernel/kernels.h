@@ -153,9 +153,9 @@ typedef struct bl_kernels {
     /* Follows the ellipse about the box's mean to the next bound, and returns that coordinate, or
      * SIZE_MAX if the time runs out first. `left` is the tangent of half the time to go. */
     size_t (*orbit)(const bl_box *box, double *point, double *velocity, double *left);
-    /* Moves each of BL_BLOCK chains along every axis in turn, `sweeps` times. `points` has a
+    /* Moves each of BL_BLOCK chains along every axis in turn. `points` has a
      * chain's coordinates BL_BLOCK apart. */
-    void (*gibbs)(const bl_conditionals *laws, bl_stream *stream, size_t sweeps, double *points);
+    void (*gibbs)(const bl_conditionals *laws, bl_stream *stream, double *points);
     /* The oracles `cast_packet` and `contains_packet` of a convex mesh. */
     void (*mesh_cast)(const bl_triangles *mesh, bl_packet *packet);
     void (*mesh_contains)(const bl_triangles *mesh, bl_packet *packet);

@@ -72,26 +72,24 @@ INLINE vec move_in_slice(const bl_conditionals *laws, size_t j, vec x, vec slope
     return least(most(x + step, splat(laws->lower[j])), splat(laws->upper[j]));
 }
 
-static void gibbs(const bl_conditionals *shared, bl_stream *stream, size_t sweeps, double *points)
+static void gibbs(const bl_conditionals *shared, bl_stream *stream, double *points)
 {
     const bl_conditionals laws = *shared;
     vec uniforms[VECTORS_OF_CHAINS][2 * BATCH_PAIRS];
-    for (size_t sweep = 0; sweep < sweeps; sweep++) {
-        for (size_t done = 0; done < laws.count; done += BATCH_PAIRS) {
-            size_t now = laws.count - done < BATCH_PAIRS ? laws.count - done : BATCH_PAIRS;
+    for (size_t done = 0; done < laws.count; done += BATCH_PAIRS) {
+        size_t now = laws.count - done < BATCH_PAIRS ? laws.count - done : BATCH_PAIRS;
+        for (size_t v = 0; v < VECTORS_OF_CHAINS; v++) {
+            uniform_pairs(stream, v * LANES, stream->position, now, uniforms[v]);
+        }
+        stream->position += now;
+        for (size_t i = 0; i < now; i++) {
+            size_t j = laws.order[done + i];
+            vec slopes[VECTORS_OF_CHAINS];
+            conditional_slopes(&laws, j, points, slopes);
+            UNROLLED
             for (size_t v = 0; v < VECTORS_OF_CHAINS; v++) {
-                uniform_pairs(stream, v * LANES, stream->position, now, uniforms[v]);
-            }
-            stream->position += now;
-            for (size_t i = 0; i < now; i++) {
-                size_t j = laws.order[done + i];
-                vec slopes[VECTORS_OF_CHAINS];
-                conditional_slopes(&laws, j, points, slopes);
-                UNROLLED
-                for (size_t v = 0; v < VECTORS_OF_CHAINS; v++) {
-                    double *x = points + j * BL_BLOCK + v * LANES;
-                    store(x, move_in_slice(&laws, j, load(x), slopes[v], &uniforms[v][2 * i]));
-                }
+                double *x = points + j * BL_BLOCK + v * LANES;
+                store(x, move_in_slice(&laws, j, load(x), slopes[v], &uniforms[v][2 * i]));
             }
         }
     }

@@ -36,8 +36,11 @@ static billiard_status add_draw(averager *self, size_t index, uint64_t number,
                                 billiard_error *error)
 {
     if (self->function == NULL) {
-        self->sums[self->output.facets[index] * self->chains + number % self->chains] +=
-            1 / self->unit;
+        /* The window about an unbounded body has faces with no number of the user's. */
+        size_t facet = self->output.facets[index];
+        if (facet < self->count) {
+            self->sums[facet * self->chains + number % self->chains] += 1 / self->unit;
+        }
         return BILLIARD_OK;
     }
     double value = NAN;

@@ -2,6 +2,7 @@
 #include "body/exact/sizes.h"
 #include "core/guard.h"
 #include "density/general.h"
+#include "density/proper.h"
 #include "density/support.h"
 #include "density/whole_gaussian.h"
 #include "measure/bridges.h"

@@ -30,7 +30,6 @@ static double sweep_work(const bl_conditionals *laws)
 
 static billiard_status advance(void *data, bl_stream stream, size_t steps, billiard_error *error)
 {
-    (void)error;
     bl_variables_batch *batch = data;
     const bl_conditionals *laws = &((const box_gibbs *)batch->transition)->laws;
     double *lanes = batch->scratch;
@@ -46,7 +45,10 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
     }
     stream.step++;
     stream.position = 0;
-    bl_kernel_variant(0)->gibbs(laws, &stream, steps, lanes);
+    for (size_t step = 0; step < steps; step++) {
+        bl_kernel_variant(0)->gibbs(laws, &stream, lanes);
+        BL_TRY(bl_pulse_beat(batch->pulse, BL_BLOCK * sweep_work(laws), error));
+    }
     for (size_t c = 0; c < batch->count; c++) {
         double *point = bl_row(&batch->states, c);
         for (size_t j = 0; j < laws->count; j++) {

@@ -55,16 +55,23 @@ static void advance_in_lanes(bl_rounded_batch *batch, uint64_t position, size_t 
     }
 }
 
-static billiard_status advance_one(const bl_rounded_batch *batch, bl_chain_state *chain,
-                                   size_t first_axis, size_t steps, billiard_error *error)
+static billiard_status advance_by_chords(const bl_rounded_batch *batch, size_t first_axis,
+                                         size_t steps, billiard_error *error)
 {
     size_t dimension = batch->tables->dimension;
     bool uniform = bl_target_is_uniform(batch->target);
-    memset(chain->velocity, 0, dimension * sizeof(double));
-    for (size_t k = 0; k < steps; k++) {
-        double time;
-        BL_TRY(bl_move_on_chord(batch, chain, (first_axis + k) % dimension,
-                                uniform ? bl_chain_uniform(batch, chain) : 0, &time, error));
+    bool general = bl_target_has_general(batch->target);
+    for (size_t i = 0; i < batch->all.count; i++) {
+        bl_chain_state *chain = &batch->chains[i];
+        memset(chain->velocity, 0, dimension * sizeof(double));
+        for (size_t k = 0; !general && k < steps; k++) {
+            double time;
+            BL_TRY(bl_move_on_chord(batch, chain, (first_axis + k) % dimension,
+                                    uniform ? bl_chain_uniform(batch, chain) : 0, &time, error));
+        }
+    }
+    for (size_t k = 0; general && k < steps; k++) {
+        BL_TRY(bl_slice_chords(batch, (first_axis + k) % dimension, error));
     }
     return BILLIARD_OK;
 }
@@ -88,10 +95,7 @@ static billiard_status advance(void *data, bl_stream stream, size_t thin, billia
         size_t steps = thin - done < most ? thin - done : most;
         bl_batch_keep(batch);
         bl_batch_find_gradients(batch);
-        for (size_t i = 0; i < batch->all.count; i++) {
-            BL_TRY(advance_one(batch, &batch->chains[i], (size_t)(position % dimension), steps,
-                               error));
-        }
+        BL_TRY(advance_by_chords(batch, (size_t)(position % dimension), steps, error));
         BL_TRY(bl_batch_settle(batch, true, error));
     }
     return BILLIARD_OK;

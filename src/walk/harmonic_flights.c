@@ -39,7 +39,6 @@ static const double *covariance_row(const void *data, size_t coordinate)
 
 static billiard_status advance(void *data, bl_stream stream, size_t steps, billiard_error *error)
 {
-    (void)error;
     bl_variables_batch *batch = data;
     const harmonic_flights *self = (const harmonic_flights *)batch->transition;
     size_t size = self->root.stride;
@@ -63,9 +62,10 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
                 memcpy(state, kept, size * sizeof *kept);
             }
             batch->tallies[c].collisions += (double)reflections;
-            batch->tallies[c].work += bl_gaussians_work(self->root.rows) +
-                                      bl_product_work(&self->root) +
-                                      (double)(reflections + 1) * bl_orbit_work(size);
+            double work = bl_gaussians_work(self->root.rows) + bl_product_work(&self->root) +
+                          (double)(reflections + 1) * bl_orbit_work(size);
+            batch->tallies[c].work += work;
+            BL_TRY(bl_pulse_beat(batch->pulse, work, error));
         }
     }
     return BILLIARD_OK;

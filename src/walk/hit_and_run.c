@@ -11,6 +11,7 @@ extern const bl_walk bl_hit_and_run;
 static billiard_status advance(void *data, bl_stream stream, size_t steps, billiard_error *error)
 {
     bl_rounded_batch *batch = bl_batch_begin(data, stream);
+    bool general = bl_target_has_general(batch->target);
     bl_batch_next_step(batch);
     for (size_t done = 0; done < steps;) {
         bl_batch_keep(batch);
@@ -19,7 +20,8 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
             bl_batch_gaussians(batch, 0);
             bl_batch_uniforms(batch);
             bl_active_aim(batch, &batch->all);
-            for (size_t i = 0; i < batch->all.count; i++) {
+            BL_TRY(general ? bl_slice_chords(batch, BL_ALONG_VELOCITY, error) : BILLIARD_OK);
+            for (size_t i = 0; !general && i < batch->all.count; i++) {
                 double time;
                 BL_TRY(bl_move_on_chord(batch, &batch->chains[i], BL_ALONG_VELOCITY,
                                         batch->uniform[i][0], &time, error));

@@ -2,7 +2,7 @@
  * much of the mass within 1e-20 of a face, which no rounded coordinates resolve, so this walk moves
  * a few of the user's own variables at a time. A step has as many moves as there are dimensions. */
 #include "density/factor.h"
-#include "walk/costs.h"
+#include "density/proper.h"
 #include "walk/tuning/tune.h"
 #include "walk/variables/edges.h"
 #include "walk/variables/power_move.h"
@@ -16,8 +16,15 @@
 /* Below this parameter no rounded walk can follow the density into a face. */
 #define SHARP_PARAMETER 0.75
 
-/* The pilots leave the inner point in this many steps, over the least parameter. */
-#define SETTLING_STEPS 30
+/* Tuning starts from this many steps to a draw, over the least parameter, and the pilots leave the
+ * inner point in SETTLING_ROUNDS such draws. */
+#define FIRST_THINNING 2
+#define SETTLING_ROUNDS 16
+
+/* No rounded walk beats this many steps to a draw. With sharp powers there is no other walk, so the
+ * search goes on for SHARP_PATIENCE times as long. */
+#define BRISK 30
+#define SHARP_PATIENCE 100
 
 /* A variable takes its share of the way back to the hull only if that changes it by less than this.
  */
@@ -89,29 +96,62 @@ static billiard_status build(const bl_walk *walk, const bl_request *request,
     return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
 
+static bool is_sharp(const bl_density *density)
+{
+    bool sharp = false;
+    for (size_t j = 0; j < density->variables; j++) {
+        sharp = sharp || 1 + density->powers[j] < SHARP_PARAMETER;
+    }
+    return sharp;
+}
+
+/* A callback is left to the walks that search for its modes, where they can follow the powers. */
 static bool applies(const bl_request *request)
 {
-    return request->density != NULL && request->density->powers != NULL &&
-           request->body->info.dimension > 0;
+    const bl_density *density = request->density;
+    return density != NULL && density->powers != NULL && request->body->info.dimension > 0 &&
+           (!bl_density_has_callback(density) || is_sharp(density));
+}
+
+/* The pilots spread out under the built-in factors first, so that separate modes of a callback hold
+ * some each, and the trials see that they stay apart. */
+static billiard_status settle(bl_warmup *warmup, bl_tuned *tuned, bl_tally *tally,
+                              billiard_error *error)
+{
+    bl_power_walk *self = (bl_power_walk *)tuned->transition;
+    const billiard_body *body = self->common.body;
+    BL_TRY(bl_start_pilots(body->info.interior_point, tuned, error));
+    if (bl_density_has_callback(&self->callback) && body->defect.status == BILLIARD_OK) {
+        self->callback.callback = (bl_callback){0};
+        BL_TRY(bl_move_pilots(warmup, SETTLING_ROUNDS, tuned, tally, error));
+        self->callback.callback = self->common.density->callback;
+    }
+    return bl_move_pilots(warmup, SETTLING_ROUNDS, tuned, tally, error);
 }
 
 extern const bl_walk bl_power_slices;
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
 {
-    const billiard_info *info = &warmup->request.body->info;
+    const billiard_body *body = warmup->request.body;
     BL_TRY(build(&bl_power_slices, &warmup->request, &tuned->transition, error));
     double least = ((bl_power_walk *)tuned->transition)->least_parameter;
     bl_tally tally;
-    tuned->thin = (size_t)ceil(2 / least);
-    BL_TRY(bl_start_pilots(info->interior_point, tuned, error));
-    BL_TRY(bl_move_pilots(warmup, SETTLING_STEPS / 2, tuned, &tally, error));
-    double work = 2 * tally.work / (SETTLING_STEPS * BL_PILOTS);
+    tuned->thin = (size_t)ceil(FIRST_THINNING / least);
+    BL_TRY(settle(warmup, tuned, &tally, error));
     /* Where a rounded walk can take over, a slow search is not worth finishing. */
-    bool alone = least < SHARP_PARAMETER;
-    double most = (alone ? 100 : 1) * (30 + (double)info->dimension) / least;
-    BL_TRY(bl_thin_pilots(warmup, work, most, rival, tuned, error));
-    tuned->decisive = alone;
+    bool alone = is_sharp(warmup->request.density);
+    double most = (alone ? SHARP_PATIENCE : 1) * (BRISK + (double)body->info.dimension) / least;
+    BL_TRY(bl_thin_pilots(warmup, tally.work / (SETTLING_ROUNDS * BL_PILOTS), most, rival, tuned,
+                          error));
+    tuned->decisive = alone || (tuned->mixes && tuned->thin <= BRISK);
+    for (size_t c = 0; c < BL_PILOTS; c++) {
+        const double *point = bl_state(&tuned->starts, c);
+        if (body->defect.status != BILLIARD_OK &&
+            !(bl_kernel_variant(0)->largest(body->info.variables, point) < BL_RUNAWAY)) {
+            return bl_refuse_improper(body, point, error);
+        }
+    }
     return BILLIARD_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "warmup/plan.h"
 
 #include "core/guard.h"
+#include "density/proper.h"
 #include "density/saved.h"
 #include "density/support.h"
 #include "walk/modes/modes.h"
@@ -101,6 +102,11 @@ static billiard_status cut_body(billiard_plan *plan, const billiard_options *opt
     }
     BL_TRY(status);
     BL_TRY(bl_check_proper(plan->body, plan->density, error));
+    if (on_boundary && plan->body->defect.status == BILLIARD_ERROR_UNBOUNDED) {
+        BL_TRY(bl_add_window(&plan->pool, plan->body, plan->density, &plan->cut, error));
+        billiard_body_free((billiard_body *)plan->body);
+        BL_TRY(bl_cut_support(whole, &plan->cut, &plan->body, error));
+    }
     return on_boundary ? check_boundary(plan->body, plan->density, error) : BILLIARD_OK;
 }
 

@@ -61,6 +61,7 @@ void run_polytopes(void);
 void run_file(const char *path);
 void run_threads(void);
 void run_densities(void);
+void run_statistics(void);
 void run_dimensions(void);
 void run_kinds(void);
 void run_volumes(void);

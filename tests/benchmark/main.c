@@ -126,6 +126,7 @@ int main(int count, char **arguments)
         run_formulas();
         run_threads();
         run_densities();
+        run_statistics();
         run_kinds();
         run_volumes();
         run_dimensions();

@@ -9,15 +9,17 @@ if embree.found()
     dependencies: embree,
   )
 endif
+peer_algebra = [dependency('blas'), dependency('lapack')]
 bench = executable(
   'bench',
   shared_sources,
   files('calls.c', 'kinds.c', 'main.c', 'polytopes.c', 'sampler.c', 'textbook.c', 'volumes.c'),
   files('bounces.c', 'handwritten.c'),
   files('formulas.c'),
+  files('statistics.c'),
   meshes,
   include_directories: [private_includes, include_directories('..')],
-  dependencies: [with_embree, billiard_dep, private_dependencies, dependency('blas')],
+  dependencies: [with_embree, billiard_dep, private_dependencies, peer_algebra],
 )
 bench_kernels = executable('bench_kernels', shared_sources, 'kernels.c', dependencies: test_dep)
 
@@ -28,6 +30,7 @@ foreach group, patterns : {
   'points': ['point/*', 'new-body/*'],
   'threads': ['threads/*'],
   'densities': ['density/*'],
+  'statistics': ['statistics/*'],
   'kinds': ['kind/*'],
   'volumes': ['volume/*'],
   'dimensions': ['dimension/*'],

@@ -54,10 +54,10 @@ static billiard_status scatter(bl_pool *pool, bl_pilots *pilots, size_t count, b
                                billiard_error *error)
 {
     if (pilots->warmup->request.domain == BILLIARD_INTERIOR &&
-        pilots->problem->target.slope != NULL) {
+        (pilots->problem->target.slope != NULL || pilots->is_open)) {
         BL_TRY(bl_round_to_factors(pilots, false, error));
-        bl_target factors = pilots->problem->target;
-        factors.general = NULL;
+        bl_target factors = bl_scouting_target(pool, pilots);
+        BL_TRY(pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK);
         bl_rounded_transition sweeps =
             bl_pilots_transition(pilots, &bl_coordinate_hit_and_run, false);
         sweeps.target = &factors;

@@ -20,11 +20,13 @@ typedef struct bl_modes {
     double crossing; /* The least share, over the modes, of the jumps from one that are accepted. */
 } bl_modes;
 
-/* Only built-in factors inside the body are sure to have no separate modes. */
+/* Only built-in factors inside the body, and callbacks that promise it, are sure to have no
+ * separate modes. */
 static inline bool bl_may_have_modes(const bl_density *density, billiard_domain domain)
 {
     return density != NULL &&
-           (domain == BILLIARD_BOUNDARY || bl_callback_is_given(&density->callback));
+           (domain == BILLIARD_BOUNDARY ||
+            (bl_callback_is_given(&density->callback) && !density->callback.has_one_mode));
 }
 
 /* The warm-up keeps the result, for bl_modes_free(). */

@@ -41,8 +41,10 @@ void bl_batch_init(bl_pool *pool, const bl_walk_tables *tables, const bl_target 
                                 .stride = bl_padded(tables->dimension + 1)};
     double *vectors = BL_NEW(pool, double, VECTORS *width * batch->stride);
     double *row_vectors = BL_NEW(pool, double, ROW_VECTORS *width *rows);
-    if (bl_target_has_general(target)) {
-        batch->user_point = BL_NEW(pool, double, target->frame->axes.columns);
+    if (target->frame != NULL && !bl_target_is_uniform(target)) {
+        batch->trials = bl_matrix_zeros(pool, width, tables->dimension);
+        batch->user_points = BL_NEW(pool, double, width * target->frame->axes.columns);
+        batch->user_gradients = BL_NEW(pool, double, width * target->frame->axes.columns);
     }
     if (tables->axes.starts != NULL) {
         batch->lane_points = BL_NEW(pool, double, BL_BLOCK * tables->dimension);
@@ -58,29 +60,73 @@ void bl_batch_init(bl_pool *pool, const bl_walk_tables *tables, const bl_target 
     }
 }
 
-billiard_status bl_chain_find_energy(const bl_rounded_batch *batch, bl_chain_state *chain,
+billiard_status bl_active_call(const bl_rounded_batch *batch, const bl_active_chains *active,
+                               const double *times, bool with_gradients, double *energies,
+                               billiard_error *error)
+{
+    const bl_matrix *axes = &batch->target->frame->axes;
+    double work =
+        (with_gradients ? 2 : 1) * (bl_callback_work(axes->columns) + bl_product_work(axes));
+    bl_matrix trials = batch->trials;
+    size_t facets[BL_BLOCK];
+    trials.rows = active->count;
+    for (size_t i = 0; i < active->count; i++) {
+        bl_chain_state *chain = active->chains[i];
+        if (times != NULL) {
+            bl_along(axes->rows, chain->at.point, times[i], chain->velocity, bl_row(&trials, i));
+        } else {
+            memcpy(bl_row(&trials, i), chain->at.point, axes->rows * sizeof(double));
+        }
+        facets[i] = batch->on_boundary ? chain->at.facet : BILLIARD_NO_FACET;
+        chain->tally.work += work;
+    }
+    BL_TRY(bl_target_call(batch->target, &trials, facets, batch->user_points, energies,
+                          with_gradients ? batch->user_gradients : NULL, error));
+    for (size_t i = 0; with_gradients && i < active->count; i++) {
+        double *gradient = active->chains[i]->gradient;
+        bl_project(axes, batch->user_gradients + i * axes->columns, gradient);
+        if (energies[i] == INFINITY) {
+            memset(gradient, 0, axes->rows * sizeof *gradient);
+        }
+    }
+    return bl_pulse_beat(batch->pulse, work * (double)active->count, error);
+}
+
+static billiard_status find_energies(const bl_rounded_batch *batch, const bl_active_chains *active,
                                      billiard_error *error)
 {
     const bl_target *target = batch->target;
-    bl_position *at = &chain->at;
-    BL_TRY(bl_target_call(target, at->point, batch->user_point, &at->callback_energy, error));
-    at->energy = at->callback_energy +
-                 bl_target_gradient(target, batch->tables->dimension, at->point, chain->gradient);
-    chain->tally.work += BL_DENSITY_WORK + BL_ALONE * bl_product_work(&target->hessian);
+    double energies[BL_BLOCK] = {0};
+    if (bl_target_has_general(target)) {
+        BL_TRY(bl_active_call(batch, active, NULL, false, energies, error));
+    }
+    for (size_t i = 0; i < active->count; i++) {
+        bl_chain_state *chain = active->chains[i];
+        chain->at.callback_energy = energies[i];
+        chain->at.energy = energies[i] + bl_target_gradient(target, batch->tables->dimension,
+                                                            chain->at.point, chain->gradient);
+        chain->tally.work += BL_DENSITY_WORK + BL_ALONE * bl_product_work(&target->hessian);
+    }
     return BILLIARD_OK;
+}
+
+billiard_status bl_chain_find_energy(const bl_rounded_batch *batch, bl_chain_state *chain,
+                                     billiard_error *error)
+{
+    return find_energies(batch, &(bl_active_chains){1, {chain}}, error);
 }
 
 billiard_status bl_batch_start(bl_rounded_batch *batch, size_t count, billiard_error *error)
 {
     batch->all.count = count;
+    if (!bl_target_is_uniform(batch->target)) {
+        BL_TRY(find_energies(batch, &batch->all, error));
+    }
     for (size_t i = 0; i < count; i++) {
         bl_chain_state *chain = &batch->chains[i];
         chain->rejected = false;
         if (batch->on_boundary) {
             chain->at.weight = bl_tables_weight(batch->tables, chain->at.normal, chain->work);
-        }
-        if (!bl_target_is_uniform(batch->target)) {
-            BL_TRY(bl_chain_find_energy(batch, chain, error));
         }
         chain->tally = (bl_tally){0};
     }
@@ -229,14 +275,21 @@ billiard_status bl_batch_settle(bl_rounded_batch *batch, bool exact, billiard_er
 
 billiard_status bl_batch_judge(bl_rounded_batch *batch, bool exact, billiard_error *error)
 {
+    bool uniform = bl_target_is_uniform(batch->target);
+    bl_active_chains inside = {0};
     bl_active_chains returned = {0};
     for (size_t i = 0; i < batch->all.count; i++) {
         bl_chain_state *chain = &batch->chains[i];
         chain->rejected = chain->rejected || !is_inside(batch->tables, chain);
-        if (!chain->rejected && !bl_target_is_uniform(batch->target)) {
-            BL_TRY(bl_chain_find_energy(batch, chain, error));
-            chain->rejected = !exact && !passes_metropolis(batch, chain);
+        if (!chain->rejected) {
+            inside.chains[inside.count++] = chain;
         }
+    }
+    BL_TRY(uniform ? BILLIARD_OK : find_energies(batch, &inside, error));
+    for (size_t i = 0; i < batch->all.count; i++) {
+        bl_chain_state *chain = &batch->chains[i];
+        chain->rejected =
+            chain->rejected || (!uniform && !exact && !passes_metropolis(batch, chain));
         if (chain->rejected) {
             copy_position(batch, &chain->kept, &chain->at);
             returned.chains[returned.count++] = chain;

@@ -65,8 +65,9 @@ typedef struct bl_rounded_batch {
     bl_stream stream; /* Chain i has the number `first_chain + i`. */
     bl_pulse *pulse;  /* May be NULL. */
     double uniform[BL_BLOCK][2];
-    double *user_point;
-    double *lane_points, *lane_slacks; /* For the sweep kernel, if the tables have its axes. */
+    bl_matrix trials;                     /* With general factors: the points of one call, */
+    double *user_points, *user_gradients; /* and room for it in the user's variables. */
+    double *lane_points, *lane_slacks;    /* For the sweep kernel, if the tables have its axes. */
 } bl_rounded_batch;
 
 /* Room for `width` chains, which start at the origin. Check `pool->failed`. */
@@ -75,6 +76,13 @@ void bl_batch_init(bl_pool *pool, const bl_walk_tables *tables, const bl_target 
 
 /* Takes up the first `count` chains, whose points, normals and facets have been set. */
 billiard_status bl_batch_start(bl_rounded_batch *batch, size_t count, billiard_error *error);
+
+/* Finds the general factors' energy for each chain in one call: at its point or, unless `times` is
+ * NULL, that far along its velocity. `with_gradients` also sets each chain's `gradient` to theirs,
+ * or to 0 where the density is. */
+billiard_status bl_active_call(const bl_rounded_batch *batch, const bl_active_chains *active,
+                               const double *times, bool with_gradients, double *energies,
+                               billiard_error *error);
 
 /* Begins a walk's `advance`. */
 static inline bl_rounded_batch *bl_batch_begin(void *batch, bl_stream stream)

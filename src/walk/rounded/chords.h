@@ -12,6 +12,11 @@
 billiard_status bl_move_on_chord(const bl_rounded_batch *batch, bl_chain_state *chain, size_t axis,
                                  double uniform, double *time, billiard_error *error);
 
+/* The same move for every chain, if the target has general factors, which the one above cannot
+ * take.
+ */
+billiard_status bl_slice_chords(const bl_rounded_batch *batch, size_t axis, billiard_error *error);
+
 /* Makes each chain's gradient fresh. */
 void bl_batch_find_gradients(bl_rounded_batch *batch);
 

@@ -12,9 +12,11 @@
 bl_rounded_transition bl_rounded_transition_of(const bl_walk *walk, bl_problem *problem)
 {
     size_t dimension = problem->rounded.region.dimension;
+    const bl_density *general = problem->target.general;
+    bool takes_batches = general != NULL && general->callback.batch != NULL;
     return (bl_rounded_transition){.base = {.walk = walk,
                                             .state_size = bl_rounded_state_size(dimension),
-                                            .width = USUAL_WIDTH,
+                                            .width = takes_batches ? BL_BLOCK : USUAL_WIDTH,
                                             .is_single_point = dimension == 0},
                                    .problem = problem,
                                    .target = &problem->target,

@@ -1,5 +1,8 @@
 #include "walk/tuning/disperse.h"
 
+#include "density/gradient_check.h"
+#include "density/proper.h"
+#include "linalg/stretch.h"
 #include "walk/billiard_walk.h"
 #include "walk/coordinate.h"
 #include "walk/tuning/density_fit.h"
@@ -9,6 +12,18 @@
 
 /* Each round gains a factor of several in the aspect ratio, so this covers all of a double's. */
 #define MOST_ROUNDS 40
+
+/* While the density is not yet round, flights have at most this many legs, whose length is steered
+ * towards an acceptance between these two. */
+#define MOST_LEGS 24
+#define LEAST_ACCEPTANCE 0.65
+#define MOST_ACCEPTANCE 0.9
+
+/* An open body's pilots have run away once they spread this much farther one way than another. */
+#define MOST_ASPECT 1e11
+
+/* Scouts in an open body start this many times as far out as the pilots have spread. */
+#define SCOUTING_RANGE 10
 
 /* Chains that forget this fast, with flights of the usual cost, need no rounding. */
 #define BRISK 3.5
@@ -122,6 +137,12 @@ billiard_status bl_round_to_factors(bl_pilots *pilots, bool may_zoom, billiard_e
 {
     const bl_target *target = &pilots->problem->target;
     bool curved = pilots->problem->tables.curved != NULL;
+    if (pilots->is_open) {
+        return bl_settle_pilots(pilots, &pilots->scales, error);
+    }
+    if (curved && pilots->body->defect.status != BILLIARD_OK) {
+        return bl_fit_in_shape(pilots, INFINITY, error);
+    }
     if (curved || target->slope == NULL) {
         BL_TRY(bl_disperse_uniformly(pilots, &pilots->scales, error));
         target = &pilots->problem->target;
@@ -133,15 +154,69 @@ billiard_status bl_round_to_factors(bl_pilots *pilots, bool may_zoom, billiard_e
                   : bl_fit_among_walls(pilots, may_zoom, error);
 }
 
+bl_target bl_scouting_target(bl_pool *pool, const bl_pilots *pilots)
+{
+    bl_target target = bl_target_quadratic_part(&pilots->problem->target);
+    if (pilots->is_open) {
+        target.hessian = bl_matrix_scalar(pool, pilots->dimension, pow(SCOUTING_RANGE, -2));
+        target.slope = BL_NEW(pool, double, pilots->dimension);
+    }
+    return target;
+}
+
+/* Records a trial of Hamiltonian flights, which takes far fewer calls of a callback than sweeps do.
+ */
+static billiard_status fly_by_gradient(bl_pilots *pilots, size_t rounds, billiard_error *error)
+{
+    bl_rounded_transition transition = bl_pilots_transition(pilots, &bl_billiard_walk, false);
+    double leg = 0.25;
+    for (int tries = 0; tries < MOST_ROUNDS; tries++) {
+        transition.tuning.kicks = (size_t)fmin(ceil(M_PI_2 / leg), MOST_LEGS);
+        transition.tuning.time = leg * (double)transition.tuning.kicks;
+        transition.tuning.limit = bl_collision_limit(usual_collisions(pilots));
+        BL_TRY(bl_pilots_try(pilots, &transition, 0, 3, error));
+        double accepted = pilots->tally.accepted / pilots->tally.moves;
+        if (accepted >= LEAST_ACCEPTANCE && (accepted <= MOST_ACCEPTANCE || leg >= 0.25)) {
+            break;
+        }
+        leg *= accepted > MOST_ACCEPTANCE ? 1.3 : accepted > 0 ? 0.6 : 0.2;
+    }
+    return bl_pilots_try(pilots, &transition, 8, rounds, error);
+}
+
+/* Under an improper density each round spreads the pilots farther, without end. */
+static billiard_status check_not_running_away(const bl_pilots *pilots, billiard_error *error)
+{
+    const bl_frame *frame = &pilots->problem->rounded.frame;
+    bl_pool scratch = {0};
+    double *way = BL_NEW(&scratch, double, frame->axes.columns);
+    double longest = bl_largest_stretch(&scratch, &frame->axes);
+    double aspect = longest * bl_largest_stretch(&scratch, &frame->inverse);
+    billiard_status status = scratch.failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    if (status == BILLIARD_OK && !(longest < BL_RUNAWAY && aspect < MOST_ASPECT)) {
+        bl_along(frame->axes.columns, frame->origin, -1, pilots->body->info.interior_point, way);
+        status = bl_refuse_improper(pilots->body, way, error);
+    }
+    bl_pool_free(&scratch);
+    return status;
+}
+
 billiard_status bl_settle_pilots(bl_pilots *pilots, bl_flight_scales *scales, billiard_error *error)
 {
-    bool done =
-        pilots->problem->tables.curved == NULL && !bl_target_has_general(&pilots->problem->target);
-    BL_TRY(sweep(pilots, done ? 4 : 8, 1, error));
+    const bl_target *target = &pilots->problem->target;
+    bool done = pilots->problem->tables.curved == NULL && !bl_target_has_general(target);
+    bool has_gradients = bl_target_has_gradients(target) && target->general->powers == NULL;
+    size_t rounds = bl_spread_rounds(pilots->dimension);
+    BL_TRY(sweep(pilots, done || has_gradients ? 4 : 8, 1, error));
+    if (bl_target_has_gradients(target) && bl_density_has_callback(target->general)) {
+        BL_TRY(bl_check_gradient(target, pilots->chains.states, pilots->chains.state_size, error));
+    }
     /* A target with several modes never looks the same twice, so the rounds are few. */
-    for (int round = 0; !done && round < MOST_ROUNDS / 2; round++) {
-        BL_TRY(sweep(pilots, 8, bl_spread_rounds(pilots->dimension), error));
+    for (int round = 0; !done && round < MOST_ROUNDS / (pilots->is_open ? 1 : 2); round++) {
+        BL_TRY(has_gradients ? fly_by_gradient(pilots, rounds, error)
+                             : sweep(pilots, 8, rounds, error));
         BL_TRY(refine(pilots, true, &done, error));
+        BL_TRY(pilots->is_open ? check_not_running_away(pilots, error) : BILLIARD_OK);
         BL_TRY(done ? bl_check_resolution(pilots, error) : BILLIARD_OK);
     }
     *scales = (bl_flight_scales){.width = 1, .rate = usual_collisions(pilots)};
@@ -152,7 +227,8 @@ billiard_status bl_disperse_by_density(bl_pilots *pilots, bool may_zoom, bl_flig
                                        billiard_error *error)
 {
     BL_TRY(bl_round_to_factors(pilots, may_zoom, error));
-    return bl_settle_pilots(pilots, scales, error);
+    *scales = pilots->scales;
+    return pilots->is_open ? BILLIARD_OK : bl_settle_pilots(pilots, scales, error);
 }
 
 billiard_status bl_drop_rounding(bl_pilots *pilots, bl_flight_scales *scales, billiard_error *error)

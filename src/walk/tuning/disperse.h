@@ -15,6 +15,10 @@ billiard_status bl_round_to_factors(bl_pilots *pilots, bool may_zoom, billiard_e
 billiard_status bl_settle_pilots(bl_pilots *pilots, bl_flight_scales *scales,
                                  billiard_error *error);
 
+/* After the first half: a proper density that is far broader than the whole one, from which to
+ * search for its modes. Check `pool->failed`. */
+bl_target bl_scouting_target(bl_pool *pool, const bl_pilots *pilots);
+
 /* Rounds to the density inside, and brings the pilots to it. See bl_fit_among_walls(). */
 billiard_status bl_disperse_by_density(bl_pilots *pilots, bool may_zoom, bl_flight_scales *scales,
                                        billiard_error *error);

@@ -1,5 +1,7 @@
 #include "walk/tuning/pilots.h"
 
+#include "density/proper.h"
+
 #include <string.h>
 
 billiard_status bl_pilots_new(bl_pilots **pilots, bl_warmup *warmup, billiard_error *error)
@@ -15,6 +17,9 @@ billiard_status bl_pilots_new(bl_pilots **pilots, bl_warmup *warmup, billiard_er
                         .body = body,
                         .options = warmup->request.options,
                         .dimension = body->info.dimension};
+    bool proper;
+    BL_TRY(bl_factors_are_proper(body, warmup->request.density, &proper, error));
+    made->is_open = !proper;
     made->chains = bl_chains_new(&made->pool, BL_PILOTS, bl_rounded_state_size(made->dimension));
     return made->pool.failed ? BL_NO_MEMORY(error) : bl_pilots_restart(made, body, error);
 }

@@ -20,6 +20,7 @@ typedef struct bl_pilots {
     const billiard_body *body;
     const billiard_options *options;
     size_t dimension;
+    bool is_open; /* The body is unbounded, and no formula says where the density falls off. */
     const billiard_body *prepared; /* Whose frame rounding starts from: the body, or a part. */
     bl_problem *problem;
     bl_chains chains; /* Each state starts with the point. */

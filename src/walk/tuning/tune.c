@@ -25,6 +25,10 @@
 #define SLIGHT_SHORTENING 1.35
 #define STRONG_SHORTENING 2
 
+/* A density that is not Gaussian gathers its rejections in a few places, where chains then stick,
+ * so it needs this acceptance. */
+#define CAREFUL_ACCEPTANCE 0.8
+
 /* With no gradient a flight is only a random-walk proposal, so it shrinks by this factor. */
 #define BLIND_SHORTENING 1.6
 
@@ -37,7 +41,8 @@
 #define LEAST_LENGTHENING 1.3
 #define MOST_LENGTHENING 4
 
-/* A longer flight is kept if its shortfall falls faster than this power of its work rises. */
+/* A longer flight is kept if its shortfall falls faster than this power of its work rises. A
+ * callback's gradient is dear, so there it must repay all its work. */
 #define WORTHWHILE_POWER 0.4
 
 double bl_output_work(const bl_frame *frame)
@@ -55,7 +60,8 @@ bl_rounded_transition bl_guess_flights(bl_pilots *pilots, const bl_walk *walk, b
                                        const bl_flight_scales *scales)
 {
     bl_rounded_transition guess = bl_pilots_transition(pilots, walk, uniform);
-    guess.tuning.time = (guess.target->slope != NULL ? FIELD_FLIGHT : FREE_FLIGHT) * scales->width;
+    guess.tuning.time =
+        (bl_target_has_field(guess.target) ? FIELD_FLIGHT : FREE_FLIGHT) * scales->width;
     double collisions = guess.tuning.time * scales->rate;
     if (walk->on_boundary) {
         collisions = fmax(collisions, bl_least_collisions(pilots, scales));
@@ -68,16 +74,16 @@ bl_rounded_transition bl_guess_flights(bl_pilots *pilots, const bl_walk *walk, b
 double bl_leg_shortening(const bl_pilots *pilots)
 {
     double accepted = pilots->tally.accepted / pilots->tally.moves;
-    return accepted > GOOD_ACCEPTANCE   ? 1
-           : accepted > POOR_ACCEPTANCE ? SLIGHT_SHORTENING
-                                        : STRONG_SHORTENING;
+    double good =
+        bl_target_has_gradients(&pilots->problem->target) ? CAREFUL_ACCEPTANCE : GOOD_ACCEPTANCE;
+    return accepted > good ? 1 : accepted > POOR_ACCEPTANCE ? SLIGHT_SHORTENING : STRONG_SHORTENING;
 }
 
 billiard_status bl_tune_acceptance(bl_pilots *pilots, bl_rounded_transition *transition,
                                    billiard_error *error)
 {
     bl_tuning *tuning = &transition->tuning;
-    bool smooth = !bl_target_has_general(transition->target);
+    bool smooth = bl_target_is_smooth(transition->target);
     for (int tries = 0; tries < ACCEPTANCE_TRIALS && tuning->kicks <= MOST_KICKS; tries++) {
         BL_TRY(bl_pilots_try(pilots, transition, 0, ACCEPTANCE_ROUNDS, error));
         double factor = bl_leg_shortening(pilots);
@@ -137,8 +143,8 @@ static billiard_status lengthen(candidate *self, bl_trial *best, billiard_error 
         tuning->limit = bl_collision_limit(factor * (double)tuning->limit / BL_COLLISION_MARGIN);
         bl_trial next;
         BL_TRY(run_trial(&longer, longer.transition.thin, factor * best->work, &next, error));
-        bool gains = bl_shortfall(&next) * pow(next.work / best->work, WORTHWHILE_POWER) <
-                     bl_shortfall(best);
+        double power = bl_target_has_gradients(longer.transition.target) ? 1 : WORTHWHILE_POWER;
+        bool gains = bl_shortfall(&next) * pow(next.work / best->work, power) < bl_shortfall(best);
         if (!gains && next.mixing.draws_per_ess > BL_GOOD_MIXING) {
             break;
         }

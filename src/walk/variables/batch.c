@@ -154,8 +154,14 @@ static billiard_status place(void *data, const double *point, double *state, bil
     return BILLIARD_OK;
 }
 
-const bl_batch_ops bl_variables_batch_ops = {
-    .new_batch = new_batch, .load = load, .store = store, .emit = emit, .place = place};
+static void set_pulse(void *data, bl_pulse *pulse) { ((bl_variables_batch *)data)->pulse = pulse; }
+
+const bl_batch_ops bl_variables_batch_ops = {.new_batch = new_batch,
+                                             .load = load,
+                                             .store = store,
+                                             .emit = emit,
+                                             .place = place,
+                                             .set_pulse = set_pulse};
 
 void bl_save_nothing(const bl_transition *transition, bl_writer *writer)
 {

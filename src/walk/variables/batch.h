@@ -30,6 +30,7 @@ typedef struct bl_variables_batch {
     size_t count;
     bl_matrix states;
     bl_tally tallies[BL_BLOCK];
+    bl_pulse *pulse; /* May be NULL. */
     double *scratch, *work;
     void *shape_scratch; /* For the body's oracles. */
 } bl_variables_batch;

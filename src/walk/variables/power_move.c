@@ -157,7 +157,7 @@ static billiard_status ask(mover *chain, double *energy, billiard_error *error)
         chain->tally->work += shape->cost;
     }
     *energy = inside ? 0 : INFINITY;
-    if (!inside || !bl_density_has_callback(common->density)) {
+    if (!inside || !bl_density_has_callback(&chain->walk->callback)) {
         return BILLIARD_OK;
     }
     double *x = chain->batch->work;
@@ -187,7 +187,7 @@ static billiard_status move(mover *chain, billiard_error *error)
     double present = locate(chain, &width);
     double level = go_to(chain, present) - log(uniform(chain));
     double callback_level = chain->callback_energy;
-    if (bl_density_has_callback(chain->walk->common.density)) {
+    if (bl_density_has_callback(&chain->walk->callback)) {
         callback_level -= log(uniform(chain));
     }
     double low = present - width * uniform(chain);
@@ -226,6 +226,7 @@ billiard_status bl_power_moves(bl_variables_batch *batch, size_t chain, bl_strea
     self.stream.first_chain += (uint32_t)chain;
     BL_TRY(ask(&self, &self.callback_energy, error));
     for (size_t done = 0; done < moves; done++) {
+        double work = self.tally->work;
         size_t edge = (size_t)(uniform(&self) * (double)edges->rows);
         self.count = edges->starts[edge + 1] - edges->starts[edge];
         self.variables = edges->indices + edges->starts[edge];
@@ -233,6 +234,7 @@ billiard_status bl_power_moves(bl_variables_batch *batch, size_t chain, bl_strea
         find_chord(&self, edge);
         find_parabola(&self);
         BL_TRY(self.ends[0] < self.ends[1] ? move(&self, error) : BILLIARD_OK);
+        BL_TRY(bl_pulse_beat(batch->pulse, self.tally->work - work, error));
     }
     return BILLIARD_OK;
 }
