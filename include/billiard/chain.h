@@ -19,7 +19,8 @@ typedef enum billiard_walk {
     BILLIARD_BILLIARD_WALK = 5,          /**< Inside, sampler only: a flight with reflections. */
     BILLIARD_LATTICE_WALK = 6,           /**< Chain only: coordinate hit-and-run on integers. */
     BILLIARD_INDEPENDENT_DRAWS = 7, /**< Sampler only: exact draws, for the bodies of exact.h. */
-    BILLIARD_BOX_GIBBS = 9, /**< Inside, sampler only: a sweep of a Gaussian within bounds. */
+    BILLIARD_CHORD_ENDS = 8, /**< Boundary of a polytope, sampler only: ends of sparse chords. */
+    BILLIARD_BOX_GIBBS = 9,  /**< Inside, sampler only: a sweep of a Gaussian within bounds. */
     BILLIARD_HARMONIC_FLIGHTS = 10, /**< Inside, sampler only: a Gaussian's exact flight. */
     BILLIARD_MODE_JUMPS = 11        /**< Sampler only: jumps between the modes of a density. */
 } billiard_walk;

@@ -4,6 +4,7 @@
 #define BL_KERNEL_KERNELS_H
 
 #include "kernel/boxes.h"
+#include "kernel/lines.h"
 #include "kernel/matrix.h"
 #include "kernel/packet.h"
 #include "kernel/triangles.h"
@@ -174,6 +175,18 @@ typedef struct bl_kernels {
      * row. */
     void (*sweep)(const bl_walls *walls, const bl_axes *axes, bl_stream *stream, size_t first_turn,
                   size_t steps, double *points, double *slack);
+
+    /* For batches that are laid out as lines.h says. `sweep_lines` steps along the line of each
+     * turn of the cycle, or with `backwards` of the reversed cycle. */
+    void (*sweep_lines)(const bl_sparse_lines *lines, bl_stream *stream, size_t first_turn,
+                        size_t steps, bool backwards, double *coordinates, double *values);
+    /* For each line, the sum over it and the lines before of the weights of the two columns that
+     * end the chord, divided by the chord's length. */
+    void (*weigh_chords)(const bl_sparse_lines *lines, const double *values, const double *weights,
+                         double least_length, double *sums);
+    /* out = a x in each lane, for a matrix in compressed sparse rows. */
+    void (*multiply_lanes)(size_t rows, const size_t *starts, const size_t *indices,
+                           const double *entries, const double *x, double *out);
 } bl_kernels;
 
 /* The variants that this processor can run, fastest first; NULL after the last. */

@@ -1,6 +1,7 @@
 /* Compiled once for each instruction set, with BL_VARIANT as its name. */
 #include "kernel/dense.h"
 #include "kernel/flight.h"
+#include "kernel/line_sweep.h"
 #include "kernel/mesh.h"
 #include "kernel/normal_tail.h"
 #include "kernel/orbit.h"
@@ -50,4 +51,7 @@ TABLE(BL_VARIANT) = {
     .next_wall = next_wall,
     .fly = fly,
     .sweep = sweep,
+    .sweep_lines = sweep_lines,
+    .weigh_chords = weigh_chords,
+    .multiply_lanes = multiply_lanes,
 };

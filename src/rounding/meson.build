@@ -7,6 +7,9 @@ sources += files(
   'polytope_frame.c',
   'prune.c',
   'slabs.c',
+  'sparse/null_basis.c',
+  'sparse/reduce_basis.c',
+  'sparse/vector.c',
   'tableau.c',
   'truncated.c',
 )

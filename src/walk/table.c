@@ -6,8 +6,10 @@
  * so that the others can withdraw early. */
 #define EACH_WALK(X)                                                                               \
     X(bl_independent)                                                                              \
-    X(bl_power_slices)                                                                             \
     X(bl_box_gibbs)                                                                                \
+    X(bl_sparse_sweeps)                                                                            \
+    X(bl_chord_ends_walk)                                                                          \
+    X(bl_power_slices)                                                                             \
     X(bl_harmonic_flights)                                                                         \
     X(bl_edge_sweeps)                                                                              \
     X(bl_face_hops)                                                                                \
