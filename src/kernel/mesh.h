@@ -68,6 +68,14 @@ typedef struct descent {
     uint32_t moving[BL_PACKET + LANES];
 } descent;
 
+/* A triangle spans two cache lines, which can come while the other rays take their step. */
+INLINE void head_for(const bl_triangles *mesh, descent *state, size_t ray, uint32_t triangle)
+{
+    state->triangle[ray] = triangle;
+    __builtin_prefetch(&mesh->items[triangle].rows[0]);
+    __builtin_prefetch(&mesh->items[triangle].rows[2]);
+}
+
 /* The numbers of the cells that these directions fall in. */
 INLINE bits cells_of(const bl_triangles *mesh, const vec p[3])
 {
@@ -116,7 +124,8 @@ INLINE size_t descend_once(const bl_triangles *mesh, descent *state, const uint3
         uint32_t choices[3] = {state->triangle[ray], (uint32_t)neighbour[lane],
                                may_jump ? mesh->cells[cell[lane]] : 0};
         size_t goes_on = weight[lane] < 0;
-        state->triangle[ray] = choices[goes_on + (may_jump & (weight[lane] < -BL_JUMP_HEIGHTS))];
+        head_for(mesh, state, ray,
+                 choices[goes_on + (may_jump & (weight[lane] < -BL_JUMP_HEIGHTS))]);
         state->weight[ray] = weight[lane];
         state->moving[moving] = ray;
         moving += goes_on;
@@ -166,7 +175,7 @@ INLINE void start_descents(const bl_triangles *mesh, descent *state, size_t firs
     bits cell = cells_of(mesh, p);
     UNROLLED
     for (size_t lane = 0; lane < LANES; lane++) {
-        state->triangle[first + lane] = mesh->cells[cell[lane]];
+        head_for(mesh, state, first + lane, mesh->cells[cell[lane]]);
     }
 }
 
@@ -233,7 +242,7 @@ static void mesh_contains(const bl_triangles *mesh, bl_packet *packet)
     }
 }
 
-/* Starts each descent from where the ray leaves the ball round the mesh. */
+/* Starts each descent from where the ray leaves the ball and the box round the mesh. */
 INLINE void aim_descents(const bl_triangles *mesh, const bl_packet *packet, descent *state)
 {
     for (size_t first = 0; first < packet->count; first += LANES) {
@@ -247,10 +256,18 @@ INLINE void aim_descents(const bl_triangles *mesh, const bl_packet *packet, desc
         }
         vec along = lanes_dot(y, w), square = lanes_dot(w, w);
         vec gap = most(mesh->radius * mesh->radius - lanes_dot(y, y), splat(0));
-        vec time = root(madd(along, along, square * gap)) - along;
+        vec way = root(madd(along, along, square * gap)) - along, speed = square;
         UNROLLED
         for (size_t j = 0; j < 3; j++) {
-            p[j] = madd(time, w[j], square * y[j]);
+            vec offset = y[j] - mesh->middle[j];
+            vec left = mesh->half[j] - choose(less(w[j], splat(0)), -offset, offset);
+            mask sooner = less(left * speed, way * magnitude(w[j]));
+            way = choose(sooner, left, way);
+            speed = choose(sooner, magnitude(w[j]), speed);
+        }
+        UNROLLED
+        for (size_t j = 0; j < 3; j++) {
+            p[j] = madd(way, w[j], speed * y[j]);
         }
         start_descents(mesh, state, first, p);
     }

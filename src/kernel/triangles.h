@@ -35,7 +35,11 @@ typedef struct bl_triangles {
      * square of `side` by `side` cells. A cell holds the triangle that its middle points at. */
     size_t side;
     uint32_t *cells;
-    double radius; /* Of a ball about the origin that holds the surface. */
+
+    /* A ball about the origin and a box hold the surface. Where a ray leaves them gives its start.
+     */
+    double radius;
+    double middle[3], half[3];
 
     double centre[3], map[3][3]; /* The user's x is at map (x - centre). */
     double member, origin; /* The highest form . p of a point in the body, and of a ray's origin. */

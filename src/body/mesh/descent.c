@@ -1,4 +1,5 @@
 #include "body/mesh/descent.h"
+#include "core/order.h"
 
 /* A barycentric weight this far below 0 is a rounding error. */
 #define ON_EDGE 1e-12
@@ -117,12 +118,26 @@ __attribute__((cold)) static double bisect(const bl_triangles *mesh, bl_xyz y, b
     return inside;
 }
 
-double bl_mesh_exit(const bl_triangles *mesh, bl_xyz y, bl_xyz w, size_t *triangle)
+/* The time to the side of the box that lies ahead along one axis. */
+static inline double leave_slab(const bl_triangles *mesh, size_t axis, double y, double w)
+{
+    return (mesh->half[axis] - copysign(1, w) * (y - mesh->middle[axis])) / (fabs(w) + TINY);
+}
+
+static inline bl_xyz leave_bounds(const bl_triangles *mesh, bl_xyz y, bl_xyz w)
 {
     double along = bl_xyz_dot(y, w), square = bl_xyz_dot(w, w);
     double gap = fabs(mesh->radius * mesh->radius - bl_xyz_dot(y, y));
-    double to_ball = sqrt(along * along + square * gap) - along;
-    size_t at = start_at(mesh, bl_xyz_along(bl_xyz_times(square, y), to_ball, w));
+    double to_ball = (sqrt(along * along + square * gap) - along) * (1 / square);
+    double to_box =
+        bl_smaller(leave_slab(mesh, 0, y.x, w.x),
+                   bl_smaller(leave_slab(mesh, 1, y.y, w.y), leave_slab(mesh, 2, y.z, w.z)));
+    return bl_xyz_along(y, bl_larger(bl_smaller(to_box, to_ball), 0), w);
+}
+
+static inline double descend(const bl_triangles *mesh, bl_xyz y, bl_xyz w, size_t at,
+                             size_t *triangle)
+{
     for (size_t step = 1, landmark = SIZE_MAX, next;; step++, at = next) {
         bl_xyz plane = bl_triangle_form(mesh, at, BL_PLANE_ROW);
         double speed = bl_xyz_dot(plane, w), slack = 1 - bl_xyz_dot(plane, y);
@@ -130,7 +145,7 @@ double bl_mesh_exit(const bl_triangles *mesh, bl_xyz y, bl_xyz w, size_t *triang
         bl_xyz p = speed > TINY ? bl_xyz_along(bl_xyz_times(speed, y), slack, w) : w;
         double weight = least_weight(mesh, at, p, speed, &next);
         if (weight >= -ON_EDGE * speed && speed > TINY) {
-            if (slack < 0 && -slack * sqrt(square) > BEHIND * speed) {
+            if (slack < 0 && -slack * bl_xyz_length(w) > BEHIND * speed) {
                 break;
             }
             *triangle = at;
@@ -143,4 +158,15 @@ double bl_mesh_exit(const bl_triangles *mesh, bl_xyz y, bl_xyz w, size_t *triang
         }
     }
     return bisect(mesh, y, w, triangle);
+}
+
+double bl_mesh_exit(const bl_triangles *mesh, bl_xyz y, bl_xyz w, size_t *triangle)
+{
+    /* The triangle ahead comes from memory while the origin is checked. */
+    size_t ahead = start_at(mesh, leave_bounds(mesh, y, w));
+    __builtin_prefetch(&mesh->items[ahead].rows[0]);
+    __builtin_prefetch(&mesh->items[ahead].rows[2]);
+    double gauge;
+    locate(mesh, y, start_at(mesh, y), &gauge);
+    return gauge <= mesh->origin ? descend(mesh, y, w, ahead, triangle) : -1;
 }

@@ -28,8 +28,8 @@ size_t bl_locate_from(const bl_triangles *mesh, bl_xyz p, size_t start);
 /* The factor by which the body must grow to reach p, and the triangle that then holds it. */
 double bl_mesh_gauge(const bl_triangles *mesh, bl_xyz p, size_t *triangle);
 
-/* The time at which y + t w leaves the mesh, and the triangle there. Whatever the rounding errors
- * or the dents, a y in the body gets a point of the surface. */
+/* The time at which y + t w leaves the mesh, and the triangle there; -1 if y is plainly outside.
+ * Whatever the rounding errors or the dents, a y in the body gets a point of the surface. */
 double bl_mesh_exit(const bl_triangles *mesh, bl_xyz y, bl_xyz w, size_t *triangle);
 
 #endif

@@ -182,7 +182,8 @@ static billiard_status fill_body(billiard_body *body, const billiard_mesh *mesh,
     take_names(body, mesh);
     set_bounds(body, self);
     self->surface.neighbours = NULL;
-    body->shape = bl_mesh_shape_new(&body->pool, &self->tables, &self->surface);
+    body->shape =
+        bl_mesh_shape_new(&body->pool, &self->tables, &self->surface, body->least, body->most);
     body->rounded = true;
     bl_matrix columns = bl_matrix_from(&body->pool, 3, 3, self->inertia.axes[0], 3);
     bl_matrix axes = bl_matrix_transposed(&body->pool, &columns);

@@ -1,8 +1,10 @@
 #include "body/mesh/mesh_shape.h"
 #include "body/tolerance.h"
+#include "core/order.h"
 #include "kernel/kernels.h"
 
 #define CAST_CYCLES 250
+#define NOWHERE 1e-12 /* A shorter path, in widths, may be stuck in a corner. */
 
 static const bl_oracles user_oracles;
 
@@ -16,11 +18,10 @@ static inline bl_xyz place(const bl_triangles *mesh, const double *x)
     return bl_xyz_map(mesh->map[0], bl_xyz_minus(bl_xyz_load(x), bl_xyz_load(mesh->centre)));
 }
 
-/* Sets the triangle that y faces, unless y is far outside. */
-static inline bool is_within(const bl_triangles *mesh, bl_xyz y, double limit, size_t *triangle)
+/* Such a point is outside, and could make a descent overflow. */
+static inline bool is_far(const bl_triangles *mesh, bl_xyz y)
 {
-    return fabs(y.x) + fabs(y.y) + fabs(y.z) < 2 * mesh->radius &&
-           bl_mesh_gauge(mesh, y, triangle) <= limit;
+    return fabs(y.x) + fabs(y.y) + fabs(y.z) > 2 * mesh->radius;
 }
 
 static inline void write_normal(const bl_shape *shape, size_t triangle, double *normal)
@@ -39,7 +40,8 @@ static billiard_status contains(const bl_shape *shape, const double *x, bool *in
     (void)scratch, (void)error;
     const bl_triangles *mesh = tables_of(shape);
     size_t triangle;
-    *inside = is_within(mesh, place(mesh, x), mesh->member, &triangle);
+    bl_xyz y = place(mesh, x);
+    *inside = !is_far(mesh, y) && bl_mesh_gauge(mesh, y, &triangle) <= mesh->member;
     return BILLIARD_OK;
 }
 
@@ -49,7 +51,7 @@ static billiard_status cast(const bl_shape *shape, const double *x, const double
     (void)scratch;
     const bl_triangles *mesh = tables_of(shape);
     bl_xyz y = place(mesh, x);
-    if (!is_within(mesh, y, mesh->origin, &hit->facet)) {
+    if (is_far(mesh, y)) {
         return BL_OUTSIDE(error);
     }
     bl_xyz w = bl_xyz_map(mesh->map[0], bl_xyz_load(v));
@@ -58,10 +60,37 @@ static billiard_status cast(const bl_shape *shape, const double *x, const double
         return BILLIARD_OK;
     }
     hit->distance = bl_mesh_exit(mesh, y, w, &hit->facet);
+    if (hit->distance < 0) {
+        return BL_OUTSIDE(error);
+    }
     if (normal != NULL) {
         write_normal(shape, hit->facet, normal);
     }
     return BILLIARD_OK;
+}
+
+bool bl_mesh_leave(const bl_mesh_shape *self, const double *x, const double *v, billiard_hit *hit,
+                   double *point, double *normal)
+{
+    const bl_triangles *mesh = &self->tables;
+    bl_xyz y = place(mesh, x), w = bl_xyz_map(mesh->map[0], bl_xyz_load(v));
+    size_t facet;
+    double time = is_far(mesh, y) ? -1 : bl_mesh_exit(mesh, y, w, &facet);
+    if (time * (fabs(w.x) + fabs(w.y) + fabs(w.z)) < NOWHERE) {
+        return false;
+    }
+    const double *inward = mesh->items[facet].rows[BL_NORMAL_ROW].form;
+    for (size_t j = 0; point != NULL && j < 3; j++) {
+        /* A hit on a bound is pushed past it, so that the clamp puts it there exactly. */
+        double step = time * v[j];
+        double push = (double)(int)inward[j] * BL_NOISE * (fabs(x[j]) + fabs(step));
+        point[j] = bl_smaller(bl_larger(x[j] + step - push, self->least[j]), self->most[j]);
+    }
+    *hit = (billiard_hit){.distance = time, .facet = facet};
+    if (normal != NULL) {
+        bl_xyz_store(normal, bl_xyz_load(inward));
+    }
+    return true;
 }
 
 static billiard_status normal_at(const bl_shape *shape, const double *x, size_t *facet,
@@ -96,12 +125,17 @@ static const bl_oracles user_oracles = {.contains = contains,
 static const bl_oracles round_oracles = {.contains = contains, .cast = cast, .normal = normal_at};
 
 const bl_shape *bl_mesh_shape_new(bl_pool *pool, const bl_triangles *tables,
-                                  const bl_surface *surface)
+                                  const bl_surface *surface, const double *least,
+                                  const double *most)
 {
     bl_mesh_shape self = {.shape = {.oracles = &user_oracles, .size = 3, .cost = CAST_CYCLES},
                           .tables = *tables,
                           .surface = *surface,
                           .kernels = bl_kernel_variant(0)};
+    for (size_t j = 0; j < 3; j++) {
+        self.least[j] = least != NULL ? least[j] : -INFINITY;
+        self.most[j] = most != NULL ? most[j] : INFINITY;
+    }
     return (const bl_shape *)BL_COPY(pool, bl_mesh_shape, &self, 1);
 }
 

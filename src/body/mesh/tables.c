@@ -1,11 +1,13 @@
 #include "body/mesh/tables.h"
+#include "core/order.h"
 
 /* The barycentric weights of a thinner triangle would keep fewer than five digits. */
 #define THINNEST 1e-11
 
 /* With this many cells a triangle, most descents end where they start. Small meshes get more. */
 #define CELLS_A_TRIANGLE 12
-#define LEAST_SIDE 48
+#define CELLS_A_FEW_TRIANGLES 200
+#define FEW_CELLS 32768
 
 /* How many triangles without area a link may pass over. */
 #define MOST_PASSED 64
@@ -71,12 +73,33 @@ static size_t link_across(const bl_surface *surface, const bl_triangles *mesh, s
     return bl_can_be_hit(mesh, at) ? at : t;
 }
 
+static void enclose(const bl_surface *surface, bl_triangles *mesh)
+{
+    double low[3] = {0}, high[3] = {0};
+    for (size_t k = 0; k < 3 * surface->triangles; k++) {
+        double corner[3];
+        bl_xyz_store(corner,
+                     bl_can_be_hit(mesh, k / 3) ? bl_corner(surface, k / 3, k) : (bl_xyz){0});
+        mesh->radius = bl_larger(mesh->radius, bl_xyz_length(bl_xyz_load(corner)));
+        for (size_t j = 0; j < 3; j++) {
+            low[j] = bl_smaller(low[j], corner[j]);
+            high[j] = bl_larger(high[j], corner[j]);
+        }
+    }
+    for (size_t j = 0; j < 3; j++) {
+        mesh->middle[j] = (low[j] + high[j]) / 2;
+        mesh->half[j] = (high[j] - low[j]) / 2;
+    }
+}
+
 billiard_status bl_make_tables(bl_pool *pool, const bl_surface *surface, const bl_xyz *planes,
                                bl_triangles *mesh, billiard_error *error)
 {
     size_t count = surface->triangles, start = 0;
     mesh->count = count;
-    mesh->side = (size_t)fmax(LEAST_SIDE, sqrt(CELLS_A_TRIANGLE * (double)count / 2));
+    mesh->side = (size_t)sqrt(fmax(CELLS_A_TRIANGLE * (double)count,
+                                   fmin(CELLS_A_FEW_TRIANGLES * (double)count, FEW_CELLS)) /
+                              2);
     mesh->items = BL_NEW(pool, bl_triangle, count);
     mesh->cells = BL_NEW(pool, uint32_t, 2 * mesh->side * mesh->side);
     if (pool->failed) {
@@ -91,9 +114,9 @@ billiard_status bl_make_tables(bl_pool *pool, const bl_surface *surface, const b
     for (size_t t = 0; t < count; t++) {
         for (size_t k = 0; k < 3 && bl_can_be_hit(mesh, t); k++) {
             mesh->items[t].rows[k].neighbour = link_across(surface, mesh, t, k);
-            mesh->radius = fmax(mesh->radius, bl_xyz_length(bl_corner(surface, t, k)));
         }
     }
+    enclose(surface, mesh);
     for (size_t cell = 0; cell < 2 * mesh->side * mesh->side; cell++) {
         start = cell % mesh->side == 0 && cell > 0 ? mesh->cells[cell - mesh->side] : start;
         start = bl_locate_from(mesh, bl_cell_direction(mesh, cell), start);
