@@ -1,5 +1,5 @@
 #include "body/body.h"
-#include "body/surfaces.h"
+#include "body/analytic.h"
 
 #include <stdio.h>
 
@@ -65,7 +65,7 @@ billiard_status bl_body_finish(billiard_body *body, billiard_status status, bill
             body->info.dimension = body->frame.axes.rows;
             body->info.interior_point = body->frame.origin;
         }
-        body->surfaces = bl_surfaces_new(body);
+        body->analytic = bl_analytic_new(body);
     }
     if (status == BILLIARD_OK && (body == NULL || body->pool.failed)) {
         status = BL_NO_MEMORY(error);

@@ -42,7 +42,7 @@ struct billiard_body {
     bool rounded;          /* The region is near isotropic; otherwise pilot chains round it. */
     const double *least, *most; /* Optional bounds on each variable; draws are clamped to them. */
     bl_faces faces;
-    const struct bl_surfaces *surfaces; /* For the ray kernels, if they suit the body. */
+    const struct bl_analytic *analytic; /* For the ray kernels, if they suit the body. */
     bl_directions directions; /* bl_body_finish() takes them from the frame, if that is set. */
     bl_lazy_rounding rounding;
 

@@ -1,4 +1,5 @@
 #include "body/directions.h"
+#include "kernel/kernels.h"
 #include "linalg/dense.h"
 #include "linalg/saddle.h"
 #include "presolve/prepare.h"
@@ -88,8 +89,23 @@ billiard_status bl_directions_new(bl_pool *pool, const bl_prepared *prepared,
     return factorise(pool, progress, sparse, error);
 }
 
+/* Whether v meets every equation to within rounding, as a direction that was drawn here does. */
+static bool meets_exactly(const bl_rows *equations, const double *v)
+{
+    double most = 1e-13 * bl_kernel_variant(0)->largest(equations->variables, v);
+    for (size_t i = 0; i < equations->count; i++) {
+        if (fabs(bl_rows_dot(equations, i, v, NULL)) > most) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool bl_directions_hold(const bl_directions *directions, const double *v, double sine)
 {
+    if (directions->equations != NULL && meets_exactly(directions->equations, v)) {
+        return true;
+    }
     if (directions->sparse == NULL) {
         const bl_matrix *basis = &directions->basis;
         double within = 0;

@@ -8,6 +8,9 @@
 typedef struct bl_directions {
     bl_matrix basis; /* Orthonormal rows; the identity at full dimension. Not set if `sparse` is. */
     const struct bl_sparse_directions *sparse; /* Of a large flat polytope; otherwise NULL. */
+    /* Optional: the equations, with largest entries near 1, if they are far smaller than the basis.
+     */
+    const struct bl_rows *equations;
 } bl_directions;
 
 struct bl_prepared;

@@ -1,4 +1,5 @@
 sources += files(
+  'analytic.c',
   'axis_fit.c',
   'body.c',
   'construct.c',
@@ -7,7 +8,6 @@ sources += files(
   'formulas.c',
   'frame.c',
   'pullback.c',
-  'surfaces.c',
   'recipe.c',
   'remarks.c',
   'run_qhull.c',

@@ -1,6 +1,6 @@
 /* A shape seen through an affine map. */
+#include "body/analytic.h"
 #include "body/shape.h"
-#include "body/surfaces.h"
 
 #include "core/error.h"
 
@@ -75,7 +75,7 @@ static bool list_walls(const bl_shape *shape, const bl_wall_map *map)
 {
     const pullback *self = (const pullback *)shape;
     bl_wall_map inner = {.first_facet = map->first_facet + self->first_facet,
-                         .surfaces = map->surfaces};
+                         .analytic = map->analytic};
     for (size_t i = 0; i < self->inner->size && i < 3; i++) {
         inner.offset[i] = self->origin[i];
         for (size_t k = 0; k < shape->size; k++) {

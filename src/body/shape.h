@@ -46,8 +46,8 @@ typedef struct bl_oracles {
     /* A faster `cast` for the ordinary case. It returns true only for a hit that is clear of every
      * other face, so that the point needs no `snap` but onto the affine hull. */
     bool (*quick_cast)(const bl_shape *shape, const double *x, const double *v, billiard_hit *hit);
-    /* Adds the shape's curved faces to a body's surfaces. False unless they are quadrics, and its
-     * other faces are among the body's flat ones. */
+    /* Adds the shape's curved faces to a body's analytic form. False unless they are quadrics, and
+     * its other faces are among the body's flat ones. */
     bool (*list_walls)(const bl_shape *shape, const bl_wall_map *map);
     /* Piece number `*index` of a shape that is an intersection of others, made from `pool` in the
      * same coordinates. If it has fewer, it returns NULL and lowers `*index` by their number. Only

@@ -3,7 +3,7 @@
 #ifndef BL_KERNEL_ENTRY_LANES_H
 #define BL_KERNEL_ENTRY_LANES_H
 
-#include "kernel/surface_lanes.h"
+#include "kernel/analytic_lanes.h"
 
 /* The earliest exit so far of a ray from outside. */
 typedef struct departure {
@@ -35,10 +35,10 @@ INLINE void enter_planes(const bl_plane_pair *pair, triple x, triple v, crossing
     best->doubt = most(best->doubt, near);
 }
 
-INLINE void enter_wall(const bl_surfaces *surfaces, wall_view view, triple x, triple v,
+INLINE void enter_wall(const bl_analytic *analytic, wall_view view, triple x, triple v,
                        crossing *best, departure *leaving)
 {
-    triple u = wall_point(surfaces, view, x);
+    triple u = wall_point(analytic, view, x);
     triple w = wall_direction(view, v);
     vec excess = wall_excess(view, u);
     wall_root in = cross_wall(view, u, w, false);
@@ -55,14 +55,14 @@ INLINE void enter_wall(const bl_surfaces *surfaces, wall_view view, triple x, tr
     best->doubt = most(best->doubt, least(WALL_FORGIVEN - magnitude(excess), -heading_out));
 }
 
-INLINE crossing enter_surfaces(const bl_surfaces *surfaces, triple x, triple v, departure *leaving)
+INLINE crossing enter_analytic(const bl_analytic *analytic, triple x, triple v, departure *leaving)
 {
     crossing best = {.time = splat(0)};
-    for (size_t k = 0; k < surfaces->plane_count; k++) {
-        enter_planes(&surfaces->planes[k], x, v, &best, leaving);
+    for (size_t k = 0; k < analytic->plane_count; k++) {
+        enter_planes(&analytic->planes[k], x, v, &best, leaving);
     }
-    for (size_t k = 0; k < surfaces->wall_count; k++) {
-        enter_wall(surfaces, (wall_view){&surfaces->walls[k], surfaces->walls[k].kind}, x, v, &best,
+    for (size_t k = 0; k < analytic->wall_count; k++) {
+        enter_wall(analytic, (wall_view){&analytic->walls[k], analytic->walls[k].kind}, x, v, &best,
                    leaving);
     }
     vec overlap = leaving->time - best.time;
@@ -71,17 +71,17 @@ INLINE crossing enter_surfaces(const bl_surfaces *surfaces, triple x, triple v, 
     best.doubt = most(best.doubt, most(error - overlap, SLOWEST_RATE - best.time));
     best.doubt = most(best.doubt, leaving->time - LONGEST_TIME / 2);
     best.point = triple_along(x, bounded_time(best.time), v);
-    if (surfaces->plane_count > 0) {
-        settle_on_planes(surfaces, 0, &best, x, v);
+    if (analytic->plane_count > 0) {
+        settle_on_planes(analytic, 0, &best, x, v);
     }
     return best;
 }
 
-static void enter_packet(const bl_surfaces *surfaces, bl_packet *packet)
+static void enter_packet(const bl_analytic *analytic, bl_packet *packet)
 {
     for (size_t i = 0; i < packet->count; i += LANES) {
         departure leaving = {.time = splat(LONGEST_TIME)};
-        crossing found = enter_surfaces(surfaces, triple_load(packet->x, i),
+        crossing found = enter_analytic(analytic, triple_load(packet->x, i),
                                         triple_load(packet->v, i), &leaving);
         found.normal = triple_reversed(found.normal);
         store_crossing(&found, packet, i);

@@ -34,7 +34,8 @@ static inline bool bl_any_reaches(size_t n, const double *x, double limit)
 static inline bool bl_is_ordinary_direction(size_t n, const double *v)
 {
     return !bl_any_reaches(n, v, BL_LONGEST_DIRECTION) &&
-           bl_any_reaches(n, v, BL_SHORTEST_DIRECTION);
+           ((n != 3 && bl_magnitude_bits(v[0]) >= bl_magnitude_bits(BL_SHORTEST_DIRECTION)) ||
+            bl_any_reaches(n, v, BL_SHORTEST_DIRECTION));
 }
 
 #endif

@@ -45,7 +45,7 @@ typedef struct bl_curved_wall {
 } bl_curved_wall;
 
 /* A body in three dimensions that planes and quadrics bound. */
-typedef struct bl_surfaces {
+typedef struct bl_analytic {
     const struct bl_ray_kernels *kernels;
     size_t plane_count, wall_count;
     bl_plane_pair *planes;
@@ -54,7 +54,7 @@ typedef struct bl_surfaces {
     const bl_plane_pair *bounds[3]; /* Those by their axis, or NULL. */
     bool simple;                    /* There are only bounds, and at most a round wall. */
     double centre[3];
-} bl_surfaces;
+} bl_analytic;
 
 /* A direction about a normal in three dimensions, from two uniform numbers. */
 typedef struct bl_spatial_law {
@@ -87,8 +87,8 @@ typedef struct bl_row_finding {
     double first, second; /* When it reaches the two nearest rows. */
     size_t row;           /* The first of them, with the ray's slack and rate there. */
     double slack, rate;
-    double clear;   /* When it has left the margins that it starts in. */
-    double outside; /* Positive if it starts outside by more than is forgiven. */
+    double clear; /* When it has left the margins that it starts in. */
+    bool outside; /* Whether it starts outside by more than is forgiven. */
 } bl_row_finding;
 
 /* A finding in each lane, between calls of the kernels. It starts with `started` false. */
@@ -103,9 +103,9 @@ typedef struct bl_ray_kernels {
 
     /* For one ordinary ray. They return false, and write nothing, if it is not decided. `bounce`
      * takes two uniform numbers for the cosine law. */
-    bool (*leave)(const bl_surfaces *surfaces, const bl_one_ray *ray);
-    bool (*bounce)(const bl_surfaces *surfaces, const bl_one_ray *ray, double first, double second);
-    bool (*normal)(const bl_surfaces *surfaces, const bl_rigid_motion *motion, const double *x,
+    bool (*leave)(const bl_analytic *analytic, const bl_one_ray *ray);
+    bool (*bounce)(const bl_analytic *analytic, const bl_one_ray *ray, double first, double second);
+    bool (*normal)(const bl_analytic *analytic, const bl_rigid_motion *motion, const double *x,
                    size_t facet, double *normal);
     /* About `scale` times `normal`, which is a unit vector. */
     void (*direction)(bl_spatial_law law, const double *normal, double scale, double first,
@@ -113,9 +113,9 @@ typedef struct bl_ray_kernels {
 
     /* As the oracles for packets in shape.h. `enter_packet` also sets the exits, and its normals
      * point outwards; a miss has an infinite distance, and nothing else. */
-    void (*leave_packet)(const bl_surfaces *surfaces, bl_packet *packet);
-    void (*enter_packet)(const bl_surfaces *surfaces, bl_packet *packet);
-    void (*contains_packet)(const bl_surfaces *surfaces, bl_packet *packet);
+    void (*leave_packet)(const bl_analytic *analytic, bl_packet *packet);
+    void (*enter_packet)(const bl_analytic *analytic, bl_packet *packet);
+    void (*contains_packet)(const bl_analytic *analytic, bl_packet *packet);
 
     /* Copy in `count` vectors or words that are `stride` bytes apart, with padding, and copy out
      * the vectors of the rays that have a bit. Words that have a bit in `raised` then go up by one.

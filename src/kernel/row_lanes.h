@@ -108,7 +108,7 @@ static bl_row_finding end_row_search(const bl_row_search *search)
                             .slack = race.slack[lane],
                             .rate = race.rate[lane],
                             .clear = lane_most(race.clear),
-                            .outside = lane_most(race.outside)};
+                            .outside = mask_bits(less(splat(0), race.outside)) != 0};
 }
 
 #endif

@@ -31,9 +31,9 @@ INLINE triple wall_direction(wall_view view, triple v)
                              : triple_mapped((const double *)w, v);
 }
 
-INLINE triple wall_point(const bl_surfaces *surfaces, wall_view view, triple x)
+INLINE triple wall_point(const bl_analytic *analytic, wall_view view, triple x)
 {
-    return triple_plus(wall_direction(view, triple_minus(x, triple_splat(surfaces->centre))),
+    return triple_plus(wall_direction(view, triple_minus(x, triple_splat(analytic->centre))),
                        triple_splat(view.wall->offset));
 }
 

@@ -8,17 +8,17 @@
  */
 #define FEW_PLANES 12
 
-/* The surfaces, if the kernels for one ray apply and no argument so far is at fault. */
-static inline const bl_surfaces *
-quick_surfaces(const billiard_body *body, const billiard_workspace *workspace, const double *x)
+/* The analytic form, if the kernels for one ray apply and no argument so far is at fault. */
+static inline const bl_analytic *
+quick_analytic(const billiard_body *body, const billiard_workspace *workspace, const double *x)
 {
-    if (body == NULL || body->surfaces == NULL || x == NULL) {
+    if (body == NULL || body->analytic == NULL || x == NULL) {
         return NULL;
     }
     bool suits = workspace != NULL ? workspace->body == body : body->shape->scratch_bytes == 0;
-    return suits && (body->surfaces->plane_count <= FEW_PLANES || body->polytope == NULL) &&
+    return suits && (body->analytic->plane_count <= FEW_PLANES || body->polytope == NULL) &&
                    !bl_any_reaches(3, x, BL_ORDINARY_POINT)
-               ? body->surfaces
+               ? body->analytic
                : NULL;
 }
 
@@ -53,9 +53,9 @@ billiard_status billiard_body_intersect(const billiard_body *body, const double 
                                         billiard_hit *hit, double *point,
                                         billiard_workspace *workspace, billiard_error *error)
 {
-    const bl_surfaces *surfaces = quick_surfaces(body, workspace, x);
-    if (surfaces != NULL && v != NULL && hit != NULL && bl_is_ordinary_direction(3, v) &&
-        surfaces->kernels->leave(surfaces,
+    const bl_analytic *analytic = quick_analytic(body, workspace, x);
+    if (analytic != NULL && v != NULL && hit != NULL && bl_is_ordinary_direction(3, v) &&
+        analytic->kernels->leave(analytic,
                                  &(bl_one_ray){motion_of(workspace), x, v, hit, point, NULL})) {
         return BILLIARD_OK;
     }
@@ -66,9 +66,9 @@ billiard_status billiard_body_normal(const billiard_body *body, const double *x,
                                      double *normal, billiard_workspace *workspace,
                                      billiard_error *error)
 {
-    const bl_surfaces *surfaces = quick_surfaces(body, workspace, x);
-    if (surfaces != NULL && normal != NULL && facet != BILLIARD_NO_FACET &&
-        surfaces->kernels->normal(surfaces, motion_of(workspace), x, facet, normal)) {
+    const bl_analytic *analytic = quick_analytic(body, workspace, x);
+    if (analytic != NULL && normal != NULL && facet != BILLIARD_NO_FACET &&
+        analytic->kernels->normal(analytic, motion_of(workspace), x, facet, normal)) {
         return BILLIARD_OK;
     }
     bl_query query;
@@ -99,13 +99,13 @@ billiard_status billiard_body_bounce(const billiard_body *body, const gsl_rng *r
                                      double *v, billiard_hit *hit, billiard_workspace *workspace,
                                      billiard_error *error)
 {
-    const bl_surfaces *surfaces = quick_surfaces(body, workspace, x);
-    if (surfaces != NULL && rng != NULL && v != NULL && v != x && hit != NULL &&
+    const bl_analytic *analytic = quick_analytic(body, workspace, x);
+    if (analytic != NULL && rng != NULL && v != NULL && v != x && hit != NULL &&
         bl_is_ordinary_direction(3, v)) {
         double first = bl_rng_uniform(rng);
         double second = bl_rng_uniform(rng);
-        if (surfaces->kernels->bounce(
-                surfaces, &(bl_one_ray){motion_of(workspace), x, v, hit, x, v}, first, second)) {
+        if (analytic->kernels->bounce(
+                analytic, &(bl_one_ray){motion_of(workspace), x, v, hit, x, v}, first, second)) {
             return BILLIARD_OK;
         }
     }

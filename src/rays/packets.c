@@ -36,13 +36,13 @@ static void spread(const packet_run *run, uint64_t rays, double from[3][BL_PACKE
 static bool run_kernel(packet_run *run)
 {
     const bl_tracer *tracer = &run->batch->query.tracer;
-    const bl_surfaces *surfaces = tracer->body->surfaces;
+    const bl_analytic *analytic = tracer->body->analytic;
     const bl_shape *shape = tracer->body->shape;
     bl_ray_task task = run->batch->task;
-    if (surfaces != NULL) {
+    if (analytic != NULL) {
         (task == BL_CONTAINS ? run->kernels->contains_packet
          : task == BL_ENTER  ? run->kernels->enter_packet
-                             : run->kernels->leave_packet)(surfaces, &run->packet);
+                             : run->kernels->leave_packet)(analytic, &run->packet);
         return true;
     }
     void (*oracle)(const bl_shape *, bl_packet *, void *) =

@@ -194,6 +194,31 @@ static billiard_status check_hull(const billiard_body *body, billiard_error *err
     return BILLIARD_OK;
 }
 
+/* `room` takes the normal at unit length. */
+static billiard_status check_in_hull(const billiard_body *body, const double *normal, double scale,
+                                     double *room, billiard_error *error)
+{
+    memcpy(room, normal, body->info.variables * sizeof *room);
+    bl_scale(body->info.variables, scale, room);
+    BL_REQUIRE(bl_directions_hold(&body->directions, room, 1e-5), error,
+               "normal does not lie in the body's affine hull");
+    return BILLIARD_OK;
+}
+
+/* As bl_rng_gaussians(), within the span of orthonormal rows. */
+static double gaussian_in_span(const gsl_rng *rng, const bl_matrix *basis, double *out)
+{
+    double weights[8 * BATCH];
+    bl_matrix first = *basis;
+    first.rows = basis->rows < 8 * BATCH ? basis->rows : 8 * BATCH;
+    double extra = bl_rng_gaussians(rng, first.rows, weights);
+    bl_combine(&first, weights, out);
+    for (size_t i = first.rows; i < basis->rows; i++) {
+        bl_along(basis->columns, out, bl_rng_gaussians(rng, 0, weights), bl_row(basis, i), out);
+    }
+    return extra;
+}
+
 /* A large flat polytope has no basis, but the projection of a Gaussian is one within the hull. */
 static billiard_status projected_direction(const billiard_body *body, const gsl_rng *rng,
                                            billiard_law law, const double *normal,
@@ -202,8 +227,7 @@ static billiard_status projected_direction(const billiard_body *body, const gsl_
     size_t n = body->info.variables;
     double scale;
     BL_TRY(check_direction(rng, law, n, normal, direction, &scale, error));
-    BL_REQUIRE(bl_directions_hold(&body->directions, normal, 1e-5), error,
-               "normal does not lie in the body's affine hull");
+    BL_TRY(check_in_hull(body, normal, scale, direction, error));
     double extra = bl_rng_gaussians(rng, n, direction);
     BL_TRY(bl_directions_project(&body->directions, direction, NULL, error));
     shape_direction(law, n, normal, scale, extra, direction);
@@ -224,21 +248,9 @@ billiard_status billiard_body_direction(const billiard_body *body, const gsl_rng
         return billiard_direction(rng, law, n, normal, direction, error);
     }
     double scale;
-    double within = 0;
-    double extra = 0;
     BL_TRY(check_direction(rng, law, n, normal, direction, &scale, error));
-    memset(direction, 0, n * sizeof *direction);
-    for (size_t done = 0; done < basis->rows; done += BATCH) {
-        double g[BATCH];
-        size_t now = basis->rows - done < BATCH ? basis->rows - done : BATCH;
-        extra = bl_rng_gaussians(rng, now, g);
-        for (size_t i = 0; i < now; i++) {
-            double part = bl_dot(n, bl_row(basis, done + i), normal) * scale;
-            within += part * part;
-            bl_along(n, direction, g[i], bl_row(basis, done + i), direction);
-        }
-    }
-    BL_REQUIRE(within > 1 - 1e-10, error, "normal does not lie in the body's affine hull");
+    BL_TRY(check_in_hull(body, normal, scale, direction, error));
+    double extra = gaussian_in_span(rng, basis, direction);
     shape_direction(law, n, normal, scale, extra, direction);
     return BILLIARD_OK;
 }

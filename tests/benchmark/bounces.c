@@ -15,6 +15,7 @@ typedef struct scene {
     handwritten_bounces *handwritten;
     gsl_rng *rng;
     size_t n;
+    bool flat;
     double *x, *v, *normal;
     double distance[BOUNCES];
     size_t facet[BOUNCES];
@@ -37,7 +38,9 @@ static void three_calls(void *state)
         billiard_hit hit;
         must(billiard_body_intersect(s->body, s->x, s->v, &hit, s->x, s->workspace, &failure));
         must(billiard_body_normal(s->body, s->x, hit.facet, s->normal, s->workspace, &failure));
-        must(billiard_cosine_direction(s->rng, s->n, s->normal, s->v, &failure));
+        must(s->flat ? billiard_body_direction(s->body, s->rng, BILLIARD_COSINE, s->normal, s->v,
+                                               &failure)
+                     : billiard_cosine_direction(s->rng, s->n, s->normal, s->v, &failure));
     }
 }
 
@@ -90,7 +93,7 @@ static void place(void *state)
     }
 }
 
-/* The rays start at the origin, and a first bounce spreads them over the boundary. */
+/* The rays start at the centre, and a first bounce spreads them over the boundary. */
 static scene *open_scene(billiard_body *body)
 {
     size_t n = billiard_body_variables(body);
@@ -101,9 +104,20 @@ static scene *open_scene(billiard_body *body)
     s->x = new_doubles(BOUNCES * n);
     s->v = unit_vectors(BOUNCES, n);
     s->normal = new_doubles(n);
+    s->flat = billiard_body_dimension(body) < n;
+    billiard_info info;
+    double *basis = new_doubles(n * n);
+    must(billiard_body_info(body, &info, &failure));
+    must(billiard_body_basis(body, basis, &failure));
     for (size_t i = 0; i < BOUNCES; i++) {
         s->particle[i] = i;
+        memcpy(s->x + i * n, info.interior_point, n * sizeof *s->x);
+        if (s->flat) {
+            must(billiard_body_direction(body, s->rng, BILLIARD_UNIFORM, basis, s->v + i * n,
+                                         &failure));
+        }
     }
+    free(basis);
     s->rays = (billiard_rays){.size = sizeof s->rays,
                               .count = BOUNCES,
                               .x = s->x,
@@ -159,15 +173,20 @@ void time_shape(const char *name, billiard_body *body, handwritten_bounces *hand
     close_scene(s);
 }
 
-static void time_polytope(const char *name, polytope p)
+static void time_oracles(const char *name, billiard_body *body)
 {
-    billiard_body *body;
-    must(billiard_body_polytope(&body, p.variables, p.rows, p.a, p.b, &failure));
     scene *s = open_scene(body);
     must(billiard_chain_new(&s->chain, body, BILLIARD_STOCHASTIC_BILLIARD, NULL, &failure));
     time_row(s, name, "chain-step", chain_steps);
     time_row(s, name, "three-calls", three_calls);
     close_scene(s);
+}
+
+static void time_polytope(const char *name, polytope p)
+{
+    billiard_body *body;
+    must(billiard_body_polytope(&body, p.variables, p.rows, p.a, p.b, &failure));
+    time_oracles(name, body);
     free(p.a);
 }
 
@@ -190,4 +209,6 @@ void run_rays(void)
     time_polytope("cube-100", rotated_cube(100));
     time_polytope("simplex-100", rotated_simplex(100));
     time_polytope("birkhoff-10", birkhoff_block(10));
+    must(billiard_body_birkhoff(&body, 10, &failure));
+    time_oracles("flat-birkhoff-10", body);
 }

@@ -157,7 +157,43 @@ static void an_obstacle_has_its_view_factor(void **state)
     billiard_body_free(body);
 }
 
-static void run_variant(const bl_ray_kernels *kernels, const bl_surfaces *surfaces, int task,
+/* Thousands of variables: the rows stay sparse, and nothing is rounded. */
+static void a_huge_polytope_is_not_rounded(void **state)
+{
+    (void)state;
+    const size_t order = 60, n = order * order;
+    billiard_body *body;
+    billiard_workspace *workspace;
+    gsl_rng *rng = seeded_rng(1);
+    assert_ok(billiard_body_birkhoff(&body, order, &error), &error);
+    assert_ok(billiard_workspace_new(&workspace, body, &error), &error);
+    for (size_t j = 0; j < n; j++) {
+        x[j] = 1 / (double)order;
+        v[j] = (j == 0) + (j == order + 1) - (j == 1) - (j == order);
+    }
+    for (int step = 0; step < 30; step++) {
+        billiard_hit hit;
+        double sum = 0;
+        size_t zeros = 0;
+        for (size_t j = 0; step % 2 == 1 && j < n; j++) {
+            x[j] = (float)x[j];
+        }
+        assert_ok(billiard_body_bounce(body, rng, x, v, &hit, workspace, &error), &error);
+        for (size_t j = 0; j < n; j++) {
+            assert_true(x[j] >= 0);
+            zeros += x[j] == 0;
+            sum += j % order == 7 ? x[j] : 0;
+        }
+        assert_close(sum, 1, 1e-13);
+        assert_true(zeros > 0 || hit.distance < 1e-12);
+    }
+    assert_null(body->frame.origin);
+    billiard_workspace_free(workspace);
+    billiard_body_free(body);
+    gsl_rng_free(rng);
+}
+
+static void run_variant(const bl_ray_kernels *kernels, const bl_analytic *analytic, int task,
                         bl_packet *packet)
 {
     memset(packet, 0, sizeof *packet);
@@ -167,7 +203,7 @@ static void run_variant(const bl_ray_kernels *kernels, const bl_surfaces *surfac
     assert_int_equal(kernels->screen(packet), 1 << 9);
     (task == 0   ? kernels->leave_packet
      : task == 1 ? kernels->enter_packet
-                 : kernels->contains_packet)(surfaces, packet);
+                 : kernels->contains_packet)(analytic, packet);
     kernels->scatter((bl_spatial_law){.cosine = true}, 1, particles, bounces, packet);
     kernels->spread(packet->v, UINT64_MAX - 4, (char *)normals, 3 * sizeof *normals);
     for (size_t k = 0; k < 3 * BL_PACKET; k++) {
@@ -189,8 +225,8 @@ static void instruction_sets_agree(void **state)
     for (size_t rank = 0; bl_kernel_variant(rank) != NULL; rank++) {
         for (int task = 0; task < 3; task++) {
             size_t decided = 0;
-            run_variant(bl_kernel_variant(0)->rays, body->surfaces, task, &packets[0]);
-            run_variant(bl_kernel_variant(rank)->rays, body->surfaces, task, &packets[1]);
+            run_variant(bl_kernel_variant(0)->rays, body->analytic, task, &packets[0]);
+            run_variant(bl_kernel_variant(rank)->rays, body->analytic, task, &packets[1]);
             for (size_t i = 0; i < BL_PACKET; i++) {
                 double distance = packets[0].distance[i];
                 assert_close(packets[1].distance[i], distance, 1e-12);
@@ -213,6 +249,7 @@ int main(void)
         cmocka_unit_test(a_cube_has_its_view_factors),
         cmocka_unit_test(each_law_has_its_cosines),
         cmocka_unit_test(an_obstacle_has_its_view_factor),
+        cmocka_unit_test(a_huge_polytope_is_not_rounded),
         cmocka_unit_test(instruction_sets_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

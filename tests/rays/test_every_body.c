@@ -335,9 +335,9 @@ static void compare_routes(bench *self, bool entering)
 {
     double distance[2][RAYS], exit[2][RAYS];
     billiard_status status[2][RAYS];
-    const struct bl_surfaces *surfaces = self->body->surfaces;
+    const struct bl_analytic *analytic = self->body->analytic;
     for (size_t route = 0; route < 2; route++) {
-        self->body->surfaces = route == 0 ? NULL : surfaces;
+        self->body->analytic = route == 0 ? NULL : analytic;
         self->rays.status = status[route];
         billiard_hits hits = {.size = sizeof hits,
                               .distance = distance[route],
@@ -368,7 +368,7 @@ static void compare_routes(bench *self, bool entering)
 static void kernels_agree_with_oracles_on_awkward_rays(void **state)
 {
     bench *self = start(state);
-    for (int round = 0; self->body->surfaces != NULL && round < 60; round++) {
+    for (int round = 0; self->body->analytic != NULL && round < 60; round++) {
         draw_grid_rays(self);
         compare_routes(self, false);
         compare_routes(self, true);

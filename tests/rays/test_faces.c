@@ -220,6 +220,14 @@ static void callbacks(void **state)
         billiard_mean(body, BILLIARD_BOUNDARY, root_of_slack, &seen, 0.05, &options, &mean, &error),
         &error);
     assert_clean(&seen);
+
+    billiard_sampler *sampler;
+    billiard_density density = {
+        .size = sizeof density, .log_density = root_of_slack, .data = &seen};
+    options.density = &density;
+    assert_ok(billiard_sampler_new(&sampler, body, BILLIARD_BOUNDARY, &options, &error), &error);
+    assert_int_equal(seen.beyond, 0);
+    billiard_sampler_free(sampler);
     billiard_body_free(body);
 }
 

@@ -1,8 +1,8 @@
 #include "body/basic/cone.h"
+#include "body/analytic.h"
 #include "body/basic/sphere.h"
 #include "body/construct.h"
 #include "body/formulas.h"
-#include "body/surfaces.h"
 #include "core/hash.h"
 #include <billiard/shapes.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Cylinders and capsules about the first axis. */
 #include "body/basic/cylinder.h"
+#include "body/analytic.h"
 #include "body/basic/sphere.h"
 #include "body/construct.h"
 #include "body/formulas.h"
-#include "body/surfaces.h"
 #include <billiard/shapes.h>
 #include <string.h>
 

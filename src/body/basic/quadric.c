@@ -1,7 +1,7 @@
 #include "body/basic/quadric.h"
+#include "body/analytic.h"
 #include "body/basic/sphere.h"
 #include "body/formulas.h"
-#include "body/surfaces.h"
 #include <string.h>
 
 #define BLOCK 64 /* Coordinates that are mapped to the unit ball at a time, on the stack. */

@@ -1,7 +1,7 @@
 /* A combined body's oracles in the user's coordinates: those of its region, through its frame. */
+#include "body/analytic.h"
 #include "body/combine/composite.h"
 #include "body/combine/parts.h"
-#include "body/surfaces.h"
 #include "presolve/sides.h"
 #include <math.h>
 #include <string.h>

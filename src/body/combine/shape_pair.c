@@ -1,6 +1,6 @@
 /* Two shapes at once: their intersection, or in different coordinates their product. */
+#include "body/analytic.h"
 #include "body/combine/composite.h"
-#include "body/surfaces.h"
 #include "core/error.h"
 #include <math.h>
 #include <string.h>

@@ -139,6 +139,10 @@ const bl_shape *bl_row_shape_new(billiard_body *body, const bl_prepared *prepare
     double entries = (double)bl_rows_entries(rows);
     self->table = bl_row_table_new(pool, rows, self->facets.allowance,
                                    self->unbounded ? NULL : prepared->origin);
+    const bl_matrix *basis = &body->directions.basis;
+    if (BL_PAD * bl_rows_entries(&self->equations.rows) < basis->rows * basis->columns) {
+        body->directions.equations = &self->equations.rows;
+    }
     body->faces.distinct = &self->table.rows;
     if (body->directions.sparse != NULL) {
         self->shape.scratch_bytes = bl_directions_scratch(&body->directions);

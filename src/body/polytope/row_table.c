@@ -163,12 +163,13 @@ static bl_row_finding search_table(const bl_row_table *table, const double *x, c
     return table->kernels->end_search(&search);
 }
 
-/* A ray along x itself starts within no margin if it has none to leave or to reach at once. */
+/* Along any ray from x, here x itself, a point clear of every margin has none to leave and takes
+ * time to reach one. */
 bool bl_row_table_contains(const bl_row_table *table, const double *x, bool *inside)
 {
     bl_row_finding found = search_table(table, x, x);
     *inside = found.first > 0 && found.clear <= 0;
-    return *inside || found.outside > 0;
+    return *inside || found.outside;
 }
 
 bool bl_row_table_cast(const bl_row_table *table, const double *x, const double *v, double largest,
@@ -176,7 +177,7 @@ bool bl_row_table_cast(const bl_row_table *table, const double *x, const double 
 {
     bl_row_finding found = search_table(table, x, v);
     double speed = fabs(found.rate);
-    if (found.outside > 0 || found.first <= 0 || found.first >= NEVER ||
+    if (found.outside || found.first <= 0 || found.first >= NEVER ||
         speed <= BL_GRAZING * largest) {
         return false;
     }

@@ -1,7 +1,7 @@
 /* Rays against planes and quadrics in three dimensions, with one ray in each lane. A single ray
  * goes through the same code in every lane at once, which has no branch to mispredict. */
-#ifndef BL_KERNEL_SURFACE_LANES_H
-#define BL_KERNEL_SURFACE_LANES_H
+#ifndef BL_KERNEL_ANALYTIC_LANES_H
+#define BL_KERNEL_ANALYTIC_LANES_H
 
 #include "core/numbers.h"
 #include "kernel/packet_lanes.h"
@@ -80,7 +80,7 @@ INLINE void take_wall(crossing *best, mask better, wall_root found, wall_view vi
 
 /* Doubts a point that is near any plane from `first` on but its own. Then it puts the point exactly
  * on its own if that is along the axes, and otherwise just inside it. */
-INLINE void settle_on_planes(const bl_surfaces *surfaces, size_t first, crossing *best, triple x,
+INLINE void settle_on_planes(const bl_analytic *analytic, size_t first, crossing *best, triple x,
                              triple v)
 {
     triple across = triple_scaled(best->flat, best->normal);
@@ -88,8 +88,8 @@ INLINE void settle_on_planes(const bl_surfaces *surfaces, size_t first, crossing
     vec inset = choose(less(triple_largest(across), splat(1)), 2 * BL_ROUNDING * size, splat(0));
     vec margin = PLANE_MARGIN * most(triple_largest(x), triple_largest(best->point));
     vec near = -best->flat;
-    for (size_t k = first; k < surfaces->plane_count; k++) {
-        const bl_plane_pair *pair = &surfaces->planes[k];
+    for (size_t k = first; k < analytic->plane_count; k++) {
+        const bl_plane_pair *pair = &analytic->planes[k];
         vec value = triple_dot(triple_splat(pair->normal), best->point);
         near =
             choose(less(margin, least(pair->upper - value, value - pair->lower)), near, near + 1);
@@ -137,10 +137,10 @@ INLINE vec within_bounds(const bl_plane_pair *pair, bound_hit hit, vec time, vec
                         least(most(coordinate, splat(pair->lower)), splat(pair->upper)), hit.value);
 }
 
-INLINE void leave_wall(const bl_surfaces *surfaces, wall_view view, triple x, triple v,
+INLINE void leave_wall(const bl_analytic *analytic, wall_view view, triple x, triple v,
                        crossing *best)
 {
-    triple u = wall_point(surfaces, view, x);
+    triple u = wall_point(analytic, view, x);
     triple w = wall_direction(view, v);
     vec excess = wall_excess(view, u);
     wall_root found = cross_wall(view, u, w, true);
@@ -153,29 +153,29 @@ INLINE void leave_wall(const bl_surfaces *surfaces, wall_view view, triple x, tr
     take_wall(best, less(found.time, best->time), found, view, u, w, true);
 }
 
-/* `simple` is the surfaces' own, as a constant. */
-INLINE crossing leave_surfaces(const bl_surfaces *surfaces, bool simple, triple x, triple v)
+/* `simple` is the body's own, as a constant. */
+INLINE crossing leave_analytic(const bl_analytic *analytic, bool simple, triple x, triple v)
 {
-    const bl_plane_pair *const *bounds = surfaces->bounds;
+    const bl_plane_pair *const *bounds = analytic->bounds;
     crossing best = {.time = splat(LONGEST_TIME)};
     bound_hit first = leave_bounds(bounds[0], 0, x.x, v.x, &best);
     bound_hit second = leave_bounds(bounds[1], 1, x.y, v.y, &best);
     bound_hit third = leave_bounds(bounds[2], 2, x.z, v.z, &best);
-    for (size_t k = surfaces->bound_count; !simple && k < surfaces->plane_count; k++) {
-        const bl_plane_pair *pair = &surfaces->planes[k];
+    for (size_t k = analytic->bound_count; !simple && k < analytic->plane_count; k++) {
+        const bl_plane_pair *pair = &analytic->planes[k];
         plane_view view = view_planes(pair, x, v);
         vec time = view.ahead / view.speed;
         best.doubt = most(best.doubt, -pair->forgiven - least(view.ahead, view.behind));
         take_plane(&best, less(time, best.time), time, pair, true, view.falling);
     }
-    for (size_t k = 0; k < (simple ? surfaces->wall_count > 0 : surfaces->wall_count); k++) {
-        const bl_curved_wall *wall = &surfaces->walls[k];
-        leave_wall(surfaces, (wall_view){wall, simple ? BL_ROUND_WALL : wall->kind}, x, v, &best);
+    for (size_t k = 0; k < (simple ? analytic->wall_count > 0 : analytic->wall_count); k++) {
+        const bl_curved_wall *wall = &analytic->walls[k];
+        leave_wall(analytic, (wall_view){wall, simple ? BL_ROUND_WALL : wall->kind}, x, v, &best);
     }
     best.doubt = most(best.doubt, most(best.time - LONGEST_TIME / 2, SLOWEST_RATE - best.time));
     best.point = triple_along(x, most(best.time, splat(0)), v);
-    if (!simple && surfaces->bound_count < surfaces->plane_count) {
-        settle_on_planes(surfaces, surfaces->bound_count, &best, x, v);
+    if (!simple && analytic->bound_count < analytic->plane_count) {
+        settle_on_planes(analytic, analytic->bound_count, &best, x, v);
     }
     best.point = (triple){within_bounds(bounds[0], first, best.time, best.point.x),
                           within_bounds(bounds[1], second, best.time, best.point.y),
@@ -192,26 +192,26 @@ INLINE void store_crossing(const crossing *found, bl_packet *packet, size_t ray)
     triple_store(packet->normal, ray, found->normal);
 }
 
-INLINE void leave_each(const bl_surfaces *surfaces, bool simple, bl_packet *packet)
+INLINE void leave_each(const bl_analytic *analytic, bool simple, bl_packet *packet)
 {
     for (size_t i = 0; i < packet->count; i += LANES) {
         crossing found =
-            leave_surfaces(surfaces, simple, triple_load(packet->x, i), triple_load(packet->v, i));
+            leave_analytic(analytic, simple, triple_load(packet->x, i), triple_load(packet->v, i));
         store_crossing(&found, packet, i);
     }
 }
 
-static void leave_packet(const bl_surfaces *surfaces, bl_packet *packet)
+static void leave_packet(const bl_analytic *analytic, bl_packet *packet)
 {
-    if (surfaces->simple) {
-        leave_each(surfaces, true, packet);
+    if (analytic->simple) {
+        leave_each(analytic, true, packet);
     } else {
-        leave_each(surfaces, false, packet);
+        leave_each(analytic, false, packet);
     }
 }
 
 /* With `upright`, it is a bounce, and that direction is turned to the normal and written to v. */
-INLINE bool follow_one(const bl_surfaces *surfaces, bool simple, const bl_one_ray *ray,
+INLINE bool follow_one(const bl_analytic *analytic, bool simple, const bl_one_ray *ray,
                        const triple *upright)
 {
     const bl_rigid_motion *motion = simple ? NULL : ray->motion;
@@ -221,7 +221,7 @@ INLINE bool follow_one(const bl_surfaces *surfaces, bool simple, const bl_one_ra
         x = point_in_body(*motion, x);
         v = triple_mapped_back(motion->rotation, v);
     }
-    crossing found = leave_surfaces(surfaces, simple, x, v);
+    crossing found = leave_analytic(analytic, simple, x, v);
     if (found.doubt[0] > 0) {
         return false;
     }
@@ -239,27 +239,27 @@ INLINE bool follow_one(const bl_surfaces *surfaces, bool simple, const bl_one_ra
     return true;
 }
 
-static bool leave_once(const bl_surfaces *surfaces, const bl_one_ray *ray)
+static bool leave_once(const bl_analytic *analytic, const bl_one_ray *ray)
 {
-    return surfaces->simple && ray->motion == NULL ? follow_one(surfaces, true, ray, NULL)
-                                                   : follow_one(surfaces, false, ray, NULL);
+    return analytic->simple && ray->motion == NULL ? follow_one(analytic, true, ray, NULL)
+                                                   : follow_one(analytic, false, ray, NULL);
 }
 
-static bool bounce_once(const bl_surfaces *surfaces, const bl_one_ray *ray, double first,
+static bool bounce_once(const bl_analytic *analytic, const bl_one_ray *ray, double first,
                         double second)
 {
     triple upright = about_pole((bl_spatial_law){.cosine = true}, splat(first), splat(second));
-    return surfaces->simple && ray->motion == NULL ? follow_one(surfaces, true, ray, &upright)
-                                                   : follow_one(surfaces, false, ray, &upright);
+    return analytic->simple && ray->motion == NULL ? follow_one(analytic, true, ray, &upright)
+                                                   : follow_one(analytic, false, ray, &upright);
 }
 
-static bool surface_normal(const bl_surfaces *surfaces, const bl_rigid_motion *motion,
-                           const double *x, size_t facet, double *normal)
+static bool analytic_normal(const bl_analytic *analytic, const bl_rigid_motion *motion,
+                            const double *x, size_t facet, double *normal)
 {
     /* The facet is unpredictable, so the planes are searched without a branch. */
     const bl_plane_pair *own = NULL;
-    for (size_t k = 0; k < surfaces->plane_count; k++) {
-        const bl_plane_pair *pair = &surfaces->planes[k];
+    for (size_t k = 0; k < analytic->plane_count; k++) {
+        const bl_plane_pair *pair = &analytic->planes[k];
         own = (pair->lower_facet == facet) | (pair->upper_facet == facet) ? pair : own;
     }
     bool found = own != NULL;
@@ -268,10 +268,10 @@ static bool surface_normal(const bl_surfaces *surfaces, const bl_rigid_motion *m
         inward = triple_along(inward, splat(2 * (own->lower_facet == facet) - 1),
                               triple_splat(own->normal));
     }
-    for (size_t k = 0; !found && k < surfaces->wall_count; k++) {
-        wall_view view = {&surfaces->walls[k], surfaces->walls[k].kind};
+    for (size_t k = 0; !found && k < analytic->wall_count; k++) {
+        wall_view view = {&analytic->walls[k], analytic->walls[k].kind};
         if (facet - view.wall->facet < (view.kind == BL_CAPSULE_WALL ? 3U : 1U)) {
-            triple u = wall_point(surfaces, view,
+            triple u = wall_point(analytic, view,
                                   motion != NULL ? point_in_body(*motion, triple_splat(x))
                                                  : triple_splat(x));
             vec excess = wall_excess(view, u);
@@ -289,23 +289,23 @@ static bool surface_normal(const bl_surfaces *surfaces, const bl_rigid_motion *m
     return found;
 }
 
-static void contains_packet(const bl_surfaces *surfaces, bl_packet *packet)
+static void contains_packet(const bl_analytic *analytic, bl_packet *packet)
 {
     for (size_t i = 0; i < packet->count; i += LANES) {
         triple x = triple_load(packet->x, i);
         vec margin = 10 * PLANE_MARGIN * triple_largest(x);
         vec excess = splat(-1);
         vec plain_excess = excess;
-        for (size_t k = 0; k < surfaces->plane_count; k++) {
-            const bl_plane_pair *pair = &surfaces->planes[k];
+        for (size_t k = 0; k < analytic->plane_count; k++) {
+            const bl_plane_pair *pair = &analytic->planes[k];
             vec value = triple_dot(triple_splat(pair->normal), x);
             vec beyond = most(value - pair->upper, pair->lower - value);
             excess = most(excess, beyond);
             plain_excess = most(plain_excess, beyond - pair->forgiven - margin);
         }
-        for (size_t k = 0; k < surfaces->wall_count; k++) {
-            wall_view view = {&surfaces->walls[k], surfaces->walls[k].kind};
-            vec beyond = wall_excess(view, wall_point(surfaces, view, x));
+        for (size_t k = 0; k < analytic->wall_count; k++) {
+            wall_view view = {&analytic->walls[k], analytic->walls[k].kind};
+            vec beyond = wall_excess(view, wall_point(analytic, view, x));
             excess = most(excess, beyond);
             plain_excess = most(plain_excess, beyond - WALL_FORGIVEN - view.wall->largest * margin);
         }

@@ -1,6 +1,6 @@
 /* Describing a body in three dimensions as planes and quadrics, for the kernels that trace rays. */
-#ifndef BL_BODY_SURFACES_H
-#define BL_BODY_SURFACES_H
+#ifndef BL_BODY_ANALYTIC_H
+#define BL_BODY_ANALYTIC_H
 
 #include "body/shape.h"
 #include "kernel/ray_kernels.h"
@@ -9,7 +9,7 @@
 struct bl_wall_map {
     double matrix[3][3], offset[3];
     size_t first_facet;
-    bl_surfaces *surfaces; /* Takes the walls. */
+    bl_analytic *analytic; /* Takes the walls. */
 };
 
 /* The `list_walls` oracle of any shape: false if it has none, or the shape is too large. */
@@ -23,7 +23,8 @@ bl_wall_map bl_wall_map_then(const bl_wall_map *map, const bl_matrix *weights,
  * it. */
 bool bl_add_wall(const bl_wall_map *map, bl_wall_kind kind, double half, size_t facet);
 
-/* The surfaces of a finished body, or NULL if it cannot be described so. Check `pool.failed`. */
-const bl_surfaces *bl_surfaces_new(billiard_body *body);
+/* The analytic form of a finished body, or NULL if it cannot be described so. Check `pool.failed`.
+ */
+const bl_analytic *bl_analytic_new(billiard_body *body);
 
 #endif

@@ -1,4 +1,4 @@
-#include "body/surfaces.h"
+#include "body/analytic.h"
 #include "body/body.h"
 #include "body/tolerance.h"
 #include "core/order.h"
@@ -25,7 +25,7 @@ bool bl_list_walls(const bl_shape *shape, const bl_wall_map *map)
 
 bl_wall_map bl_wall_map_then(const bl_wall_map *map, const bl_matrix *weights, const double *centre)
 {
-    bl_wall_map next = {.first_facet = map->first_facet, .surfaces = map->surfaces};
+    bl_wall_map next = {.first_facet = map->first_facet, .analytic = map->analytic};
     for (size_t i = 0; i < weights->rows; i++) {
         for (size_t k = 0; k < weights->columns; k++) {
             double weight = bl_matrix_at(weights, i, k);
@@ -38,7 +38,7 @@ bl_wall_map bl_wall_map_then(const bl_wall_map *map, const bl_matrix *weights, c
 
 bool bl_add_wall(const bl_wall_map *map, bl_wall_kind kind, double half, size_t facet)
 {
-    bl_surfaces *surfaces = map->surfaces;
+    bl_analytic *analytic = map->analytic;
     bl_curved_wall wall = {
         .kind = kind, .half = half, .diagonal = true, .facet = map->first_facet + facet};
     memcpy(wall.weights, map->matrix, sizeof wall.weights);
@@ -53,11 +53,11 @@ bool bl_add_wall(const bl_wall_map *map, bl_wall_kind kind, double half, size_t 
             wall.weights[i][i] == wall.largest || (wall.weights[i][i] == 0 && wall.offset[i] == 0);
     }
     wall.kind = round ? BL_ROUND_WALL : kind;
-    if (surfaces->wall_count == MOST_WALLS || wall.largest < LEAST_WEIGHT ||
+    if (analytic->wall_count == MOST_WALLS || wall.largest < LEAST_WEIGHT ||
         wall.largest > GREATEST_WEIGHT || half > LONGEST_HALF) {
         return false;
     }
-    surfaces->walls[surfaces->wall_count++] = wall;
+    analytic->walls[analytic->wall_count++] = wall;
     return true;
 }
 
@@ -91,12 +91,12 @@ static bl_plane_pair plane_pair(const billiard_body *body, const bl_rows *rows, 
 }
 
 /* Moves one pair of bounds on each variable to the front, with a normal that points up its axis. */
-static void sort_bounds(bl_surfaces *surfaces)
+static void sort_bounds(bl_analytic *analytic)
 {
-    for (size_t k = 0; k < surfaces->plane_count; k++) {
-        bl_plane_pair pair = surfaces->planes[k];
+    for (size_t k = 0; k < analytic->plane_count; k++) {
+        bl_plane_pair pair = analytic->planes[k];
         size_t axis = bl_largest_entry(3, pair.normal);
-        if (surfaces->bounds[axis] != NULL || pair.normal[(axis + 1) % 3] != 0 ||
+        if (analytic->bounds[axis] != NULL || pair.normal[(axis + 1) % 3] != 0 ||
             pair.normal[(axis + 2) % 3] != 0) {
             continue;
         }
@@ -108,14 +108,14 @@ static void sort_bounds(bl_surfaces *surfaces)
                                    .upper_facet = pair.lower_facet};
             pair.normal[axis] = 1;
         }
-        bl_plane_pair *place = &surfaces->planes[surfaces->bound_count++];
-        surfaces->planes[k] = *place;
+        bl_plane_pair *place = &analytic->planes[analytic->bound_count++];
+        analytic->planes[k] = *place;
         *place = pair;
-        surfaces->bounds[axis] = place;
+        analytic->bounds[axis] = place;
     }
 }
 
-const bl_surfaces *bl_surfaces_new(billiard_body *body)
+const bl_analytic *bl_analytic_new(billiard_body *body)
 {
     const bl_shape *shape = body->shape;
     if (body->info.variables != 3 || body->info.dimension != 3 ||
@@ -123,26 +123,26 @@ const bl_surfaces *bl_surfaces_new(billiard_body *body)
         return NULL;
     }
     bl_curved_wall walls[MOST_WALLS];
-    bl_surfaces surfaces = {.kernels = bl_kernel_variant(0)->rays, .walls = walls};
-    bl_wall_map map = {.matrix = {{1}, {0, 1}, {0, 0, 1}}, .surfaces = &surfaces};
-    memcpy(surfaces.centre, body->info.interior_point, sizeof surfaces.centre);
+    bl_analytic analytic = {.kernels = bl_kernel_variant(0)->rays, .walls = walls};
+    bl_wall_map map = {.matrix = {{1}, {0, 1}, {0, 0, 1}}, .analytic = &analytic};
+    memcpy(analytic.centre, body->info.interior_point, sizeof analytic.centre);
     memcpy(map.offset, body->info.interior_point, sizeof map.offset);
     if (body->polytope == NULL && !bl_list_walls(shape, &map)) {
         return NULL;
     }
     const bl_rows *rows = body->faces.distinct != NULL ? body->faces.distinct : body->faces.rows;
     size_t count = rows != NULL ? rows->count : 0;
-    surfaces.walls = BL_COPY(&body->pool, bl_curved_wall, walls, surfaces.wall_count);
-    surfaces.planes = BL_NEW(&body->pool, bl_plane_pair, count);
+    analytic.walls = BL_COPY(&body->pool, bl_curved_wall, walls, analytic.wall_count);
+    analytic.planes = BL_NEW(&body->pool, bl_plane_pair, count);
     for (size_t i = 0; i < count && !body->pool.failed; i++) {
         if (rows->starts[i + 1] > rows->starts[i] &&
             (isfinite(rows->lower[i]) || isfinite(rows->upper[i]))) {
-            surfaces.planes[surfaces.plane_count++] = plane_pair(body, rows, i);
+            analytic.planes[analytic.plane_count++] = plane_pair(body, rows, i);
         }
     }
-    sort_bounds(&surfaces);
-    surfaces.simple =
-        surfaces.bound_count == surfaces.plane_count &&
-        (surfaces.wall_count == 0 || (surfaces.wall_count == 1 && walls[0].kind == BL_ROUND_WALL));
-    return BL_COPY(&body->pool, bl_surfaces, &surfaces, 1);
+    sort_bounds(&analytic);
+    analytic.simple =
+        analytic.bound_count == analytic.plane_count &&
+        (analytic.wall_count == 0 || (analytic.wall_count == 1 && walls[0].kind == BL_ROUND_WALL));
+    return BL_COPY(&body->pool, bl_analytic, &analytic, 1);
 }
