@@ -89,10 +89,10 @@ static bool is_leaving(const bl_tracer *tracer, const double *x, const double *v
     bool single = true;
     for (size_t j = 0; j < info->variables; j++) {
         depth += onward->normal[j] * (info->interior_point[j] - x[j]);
-        single = single && (tracer->blur > 0 || is_single(x[j]));
+        single = single && is_single(x[j]);
     }
     return gap <= fmin(bl_single_precision(tracer, x, onward->normal),
-                       (single ? PLAINLY_INSIDE : BL_PLAINLY) * depth);
+                       (single || tracer->placed ? PLAINLY_INSIDE : BL_PLAINLY) * depth);
 }
 
 billiard_status bl_trace_entry(bl_tracer tracer, const double *x, const double *v,

@@ -54,6 +54,7 @@ static inline billiard_status take_point(bl_query *query, const double **x, bool
         for (size_t j = 0; j < n; j++) {
             query->tracer.blur += FLT_EPSILON * fabs((*x)[j]);
         }
+        query->tracer.placed = true;
         *x = own;
     }
     return BILLIARD_OK;

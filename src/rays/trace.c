@@ -11,9 +11,6 @@
 /* In a sharp corner the way in is longer than the error that led out, by up to this factor. */
 #define CORNER_AMPLIFICATION 1000
 
-/* Returning to an affine hull may put a whole equation's error into one variable. */
-#define HULL_AMPLIFICATION 16
-
 billiard_status bl_take_vectors(bl_tracer *tracer, size_t count, double **vectors,
                                 billiard_error *error)
 {
@@ -43,8 +40,7 @@ double bl_single_precision(const bl_tracer *tracer, const double *x, const doubl
     return sum;
 }
 
-static bool is_small_move(const bl_tracer *tracer, const double *x, const double *moved,
-                          double amplification)
+static bool is_small_move(const bl_tracer *tracer, const double *x, const double *moved)
 {
     double change = 0;
     double allowed = 0;
@@ -52,19 +48,39 @@ static bool is_small_move(const bl_tracer *tracer, const double *x, const double
         change = bl_larger(change, fabs(moved[j] - x[j]));
         allowed = bl_larger(allowed, coordinate_error(tracer->body, x, j) + tracer->blur);
     }
-    return change <= amplification * allowed;
+    return change <= CORNER_AMPLIFICATION * allowed;
 }
 
-bool bl_move_to_hull(const bl_tracer *tracer, const double *x, double *moved)
+/* Leaves the direction from the centre to x in `offset`. */
+static bool is_near_hull(const bl_tracer *tracer, const double *x, double *offset)
 {
     const billiard_body *body = tracer->body;
     size_t n = body->info.variables;
-    memcpy(moved, x, n * sizeof *x);
-    if (body->info.dimension == n || body->shape->oracles->snap == NULL) {
-        return true;
+    for (size_t j = 0; j < n; j++) {
+        offset[j] = coordinate_error(body, x, j);
     }
-    body->shape->oracles->snap(body->shape, BILLIARD_NO_FACET, moved, tracer->scratch);
-    return is_small_move(tracer, x, moved, HULL_AMPLIFICATION);
+    double allowed = bl_length(n, offset) + tracer->blur;
+    bl_along(n, x, -1, body->info.interior_point, offset);
+    double way = bl_normalise(n, offset);
+    return way <= allowed ||
+           bl_directions_hold(&body->directions, offset, bl_larger(allowed / way, FLT_EPSILON));
+}
+
+bool bl_move_to_hull(bl_tracer *tracer, const double *x, double *moved)
+{
+    const bl_shape *shape = tracer->body->shape;
+    bool flat = tracer->body->info.dimension < shape->size;
+    if (flat && !is_near_hull(tracer, x, moved)) {
+        return false;
+    }
+    memcpy(moved, x, shape->size * sizeof *x);
+    if (flat && shape->oracles->snap != NULL) {
+        shape->oracles->snap(shape, BILLIARD_NO_FACET, moved, tracer->scratch);
+        for (size_t j = 0; j < shape->size; j++) {
+            tracer->blur += fabs(moved[j] - x[j]);
+        }
+    }
+    return true;
 }
 
 billiard_status bl_cast_from_centre(const bl_tracer *tracer, const double *x, bl_radial_hit *found,
@@ -111,7 +127,7 @@ static billiard_status pull_inside(bl_tracer tracer, const double *x, double *st
             break;
         }
     }
-    *pulled = is_small_move(&tracer, x, start, CORNER_AMPLIFICATION);
+    *pulled = is_small_move(&tracer, x, start);
     return BILLIARD_OK;
 }
 

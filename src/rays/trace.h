@@ -11,6 +11,7 @@ typedef struct bl_tracer {
     double *spare; /* Room for `spare_length` numbers. */
     size_t spare_length;
     double blur; /* What single precision does to the origin beyond its own coordinates' size. */
+    bool placed; /* The caller's own coordinates were other than these. */
 } bl_tracer;
 
 /* Takes room for `count` vectors, one after another. It fails only without a workspace. */
@@ -33,8 +34,9 @@ bl_trace_fn bl_trace_exit, bl_trace_entry;
 /* How far along a unit normal single precision can have moved x. */
 double bl_single_precision(const bl_tracer *tracer, const double *x, const double *normal);
 
-/* Puts x on the affine hull as `moved`. False if single precision cannot explain the move. */
-bool bl_move_to_hull(const bl_tracer *tracer, const double *x, double *moved);
+/* Puts x on the affine hull as `moved`, and adds the move to the blur. False if x is further from
+ * the hull than single precision explains. */
+bool bl_move_to_hull(bl_tracer *tracer, const double *x, double *moved);
 
 /* Where the line from the body's centre through a point meets the boundary. */
 typedef struct bl_radial_hit {
