@@ -1,4 +1,4 @@
-python = import('python').find_installation(pure: false)
+python = import('python').find_installation()
 
 # The library is linked in whole and hidden, so that the package needs no libbilliard.so.
 python.extension_module(
@@ -43,5 +43,6 @@ python.install_sources(
     'billiard/sampler.py',
     'billiard/shapes.py',
   ),
+  pure: false,
   subdir: 'billiard',
 )

@@ -37,12 +37,13 @@ class Measures(NamedTuple):
     log_probability: Estimate  # Of the body, if the density is a proper Gaussian.
 
 
-def _estimate(function: Any, body: Body, arguments: tuple[object, ...], count: int,
-              options: Options, progress: Progress, own: tuple[Callback, ...] = ()) -> Any:
+def _estimate(function: Any, body: Body, error: float, count: int, options: Options,
+              progress: Progress, *more: object) -> Any:
     found = np.zeros(count, _ESTIMATE)
     with Reporter(progress) as reporter:
         packed, callbacks = options.packed(body, reporter)
-        call(callbacks + own, function, body._handle, *arguments, packed, found)
+        callbacks += tuple(argument for argument in more if isinstance(argument, Callback))
+        call(callbacks, function, (body._handle, error, packed, found), *more)
     return found
 
 
@@ -50,7 +51,7 @@ def measure(model: Model, error: float = 0.05, *, density: Density | None = None
             seed: int | None = None, threads: int | None = None,
             progress: Progress = None) -> Measures:
     """Finds the volume and the area or, with a density, its integral and the body's probability."""
-    found = _estimate(_native.measure, as_body(model, progress), (error,), len(Measures._fields),
+    found = _estimate(_native.measure, as_body(model, progress), error, len(Measures._fields),
                       Options(density=density, seed=seed, threads=threads), progress)
     return Measures(*(Estimate(*entry[:3]) for entry in found.tolist()))
 
@@ -59,7 +60,7 @@ def facet_shares(model: Model, error: float = 0.005, *, progress: Progress = Non
                  **options: Any) -> tuple[Doubles, Doubles]:
     """Gives each facet's share of the area and its standard error, with a Sampler's options."""
     body = as_body(model, progress)
-    found = _estimate(_native.facet_shares, body, (error,), body.info.facet_numbers,
+    found = _estimate(_native.facet_shares, body, error, body.info.facet_numbers,
                       Options(**options), progress)
     return found["value"], found["error"]
 
@@ -70,6 +71,5 @@ def mean(model: Model, function: Callable[[Doubles], float], error: float, *,
     body = as_body(model, progress)
     callback, chosen = Callback(body.variables, function), Options(**options)
     on_boundary = boundary or chosen.on_facets is not None
-    found = _estimate(_native.mean, body, (on_boundary, callback, error), 1, chosen, progress,
-                      (callback,))
+    found = _estimate(_native.mean, body, error, 1, chosen, progress, on_boundary, callback)
     return Estimate(*found.tolist()[0][:3])

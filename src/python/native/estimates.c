@@ -1,48 +1,60 @@
 /* Measures, means and rank statistics. Each fills a NumPy array that is laid out as its struct. */
 #include "callbacks.h"
 
-static PyObject *measure(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
+/* What the three measures have in common. */
+typedef struct {
     billiard_body *body;
     double error;
-    PyObject *choices, *array;
-    BEGIN(self, arguments, "O&dOO", to_body, &body, &error, &choices, &array)
     billiard_density density;
-    billiard_options options = options_of(&self, choices, billiard_body_variables(body), &density);
-    billiard_measures *measures = OUTPUT(&self, billiard_measures, array, 1);
-    RUN(&self, billiard_measure, body, error, &options, measures);
+    billiard_options options;
+    PyObject *results;
+} measuring;
+
+/* From the tuple (body, error, options, results). */
+static void read_measuring(call *self, PyObject *tuple, measuring *it)
+{
+    PyObject *choices = NULL;
+    *it = (measuring){0};
+    self->failed =
+        !PyArg_ParseTuple(tuple, "O&dOO", to_body, &it->body, &it->error, &choices, &it->results);
+    it->options = options_of(self, choices, billiard_body_variables(it->body), &it->density);
+}
+
+static PyObject *measure(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *common;
+    BEGIN(self, arguments, "O", &common)
+    measuring it;
+    read_measuring(&self, common, &it);
+    billiard_measures *measures = OUTPUT(&self, billiard_measures, it.results, 1);
+    RUN(&self, billiard_measure, it.body, it.error, &it.options, measures);
     return end_call(&self, Py_NewRef(Py_None));
 }
 
 static PyObject *facet_shares(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    billiard_body *body;
-    double error;
-    PyObject *choices, *array;
-    BEGIN(self, arguments, "O&dOO", to_body, &body, &error, &choices, &array)
-    billiard_density density;
-    billiard_options options = options_of(&self, choices, billiard_body_variables(body), &density);
+    PyObject *common;
+    BEGIN(self, arguments, "O", &common)
+    measuring it;
+    read_measuring(&self, common, &it);
     billiard_info info = {0};
-    RUN(&self, billiard_body_info, body, &info);
+    RUN(&self, billiard_body_info, it.body, &info);
     forgive(&self, BILLIARD_ERROR_UNBOUNDED);
-    billiard_estimate *shares = OUTPUT(&self, billiard_estimate, array, info.facet_numbers);
-    RUN(&self, billiard_facet_shares, body, error, &options, shares);
+    billiard_estimate *shares = OUTPUT(&self, billiard_estimate, it.results, info.facet_numbers);
+    RUN(&self, billiard_facet_shares, it.body, it.error, &it.options, shares);
     return end_call(&self, Py_NewRef(Py_None));
 }
 
 static PyObject *mean(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    billiard_body *body;
+    PyObject *common, *callback;
     int boundary;
-    double error;
-    PyObject *callback, *choices, *array;
-    BEGIN(self, arguments, "O&pOdOO", to_body, &body, &boundary, &callback, &error, &choices,
-          &array)
-    billiard_density density;
-    billiard_options options = options_of(&self, choices, billiard_body_variables(body), &density);
-    billiard_estimate *found = OUTPUT(&self, billiard_estimate, array, 1);
-    RUN(&self, billiard_mean, body, boundary ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR, call_function,
-        callback, error, &options, found);
+    BEGIN(self, arguments, "OpO", &common, &boundary, &callback)
+    measuring it;
+    read_measuring(&self, common, &it);
+    billiard_estimate *found = OUTPUT(&self, billiard_estimate, it.results, 1);
+    RUN(&self, billiard_mean, it.body, boundary ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR,
+        call_function, callback, it.error, &it.options, found);
     return end_call(&self, Py_NewRef(Py_None));
 }
 
