@@ -4,6 +4,7 @@ The library's share is the bare extension call into arrays that already exist, w
 under a microsecond to the C function.
 """
 
+import time
 import timeit
 
 import numpy as np
@@ -13,7 +14,7 @@ from billiard import _native
 
 
 def compare(label, through_package, bare, calls):
-    times = [min(timeit.repeat(call, number=calls, repeat=7)) / calls * 1e6
+    times = [min(timeit.repeat(call, timer=time.process_time, number=calls, repeat=7)) / calls * 1e6
              for call in (through_package, bare)]
     print(f"{label}: {times[0]:.1f} us, {times[0] - times[1]:.1f} us more than the library,"
           f" at {times[1] / times[0]:.0%} of its speed")
@@ -31,7 +32,7 @@ def compare_bounces(label, body, count, calls):
     particles = billiard.Particles(np.zeros((count, 3)), np.ones((count, 3)), seed=1)
     hits = particles.bounce(body)
     rays, keys = particles._parts(body, None)
-    compare(label, lambda: particles.bounce(body),
+    compare(label, lambda: particles.bounce(body, out=hits),
             lambda: _native.bounce(body._handle, rays, hits, keys), calls)
 
 

@@ -20,6 +20,8 @@ def test_hits():
     assert hits.distance == pytest.approx([0.25, 0.75, 1.25])
     assert hits.facet.tolist() == [1, 3, 5] and np.allclose(hits.normal, -np.eye(3))
     assert np.diag(hits.point).tolist() == [1, 2, 3]
+    assert billiard.intersect(BOX, [0.5, 0.5, 0.5], -np.eye(3), out=hits) is hits
+    assert hits.facet.tolist() == [0, 2, 4]
     with pytest.raises(billiard.OutsideError):
         billiard.intersect(BOX, [[0.5, 0.5, 0.5], [9, 0, 0]], [1, 0, 0])
     with pytest.raises(ValueError, match="3 coordinates"):

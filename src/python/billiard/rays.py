@@ -2,6 +2,7 @@
 
 Points and directions are the rows of arrays. Each function takes a `placement`, a pair of a
 rotation matrix and a translation, either of which may be None, that moves the body for that call.
+The Hits of an earlier call of the same size can be given as `out`, to be filled in again.
 """
 
 from __future__ import annotations
@@ -58,11 +59,11 @@ def _new_hits(x: Doubles, points: bool, normals: bool, exits: bool = False) -> H
 
 
 def _trace(function: Any, body: Body, x: ArrayLike, v: ArrayLike, points: bool, normals: bool,
-           placement: Placement) -> Hits:
+           placement: Placement, out: Hits | None) -> Hits:
     origins, directions = _rows("x", x, body), _rows("v", v, body)
     if origins.shape != directions.shape:
         origins, directions = (rows.copy() for rows in np.broadcast_arrays(origins, directions))
-    hits = _new_hits(origins, points, normals, function is _native.enter)
+    hits = out or _new_hits(origins, points, normals, function is _native.enter)
     rays = _batch(body, origins, directions, placement)
     call(body._callbacks, function, body._handle, rays, hits)
     return hits
@@ -78,15 +79,15 @@ def contains(body: Body, x: ArrayLike, *, placement: Placement = None) -> NDArra
 
 
 def intersect(body: Body, x: ArrayLike, v: ArrayLike, *, points: bool = False,
-              normals: bool = False, placement: Placement = None) -> Hits:
+              normals: bool = False, placement: Placement = None, out: Hits | None = None) -> Hits:
     """Follows rays from inside the body to where they leave it."""
-    return _trace(_native.intersect, body, x, v, points, normals, placement)
+    return _trace(_native.intersect, body, x, v, points, normals, placement, out)
 
 
 def enter(body: Body, x: ArrayLike, v: ArrayLike, *, points: bool = False, normals: bool = False,
-          placement: Placement = None) -> Hits:
+          placement: Placement = None, out: Hits | None = None) -> Hits:
     """Follows rays from anywhere to where they enter the body, and to where they leave it again."""
-    return _trace(_native.enter, body, x, v, points, normals, placement)
+    return _trace(_native.enter, body, x, v, points, normals, placement, out)
 
 
 class Particles:
@@ -119,10 +120,11 @@ class Particles:
         self.x, self.v = self.x[rows], self.v[rows]
         self.numbers, self.bounces = self.numbers[rows], self.bounces[rows]
 
-    def bounce(self, body: Body, *, normals: bool = False, placement: Placement = None) -> Hits:
+    def bounce(self, body: Body, *, normals: bool = False, placement: Placement = None,
+               out: Hits | None = None) -> Hits:
         """Moves each particle to the wall, and gives it a new direction by the cosine law."""
         rays, keys = self._parts(body, placement)
-        hits = _new_hits(self.x, False, normals)
+        hits = out or _new_hits(self.x, False, normals)
         call(body._callbacks, _native.bounce, body._handle, rays, hits, keys)
         return hits
 
