@@ -25,6 +25,7 @@ sources += files(
   'modes/refit.c',
   'modes/scouts.c',
   'modes/search.c',
+  'modes/search_plan.c',
   'options.c',
   'power_slices.c',
   'published_chain.c',

@@ -14,8 +14,10 @@
 /* Where that takes more, chains cannot be said to cross. */
 #define MOST_JUMPS 500
 
-/* Where it takes more than this, another walk may be cheaper, if it crosses too. */
+/* Where it takes more than these, another walk may be cheaper. The first is for modes that lie
+ * apart, which other walks seldom cross. */
 #define FEW_JUMPS 20
+#define FEWER_JUMPS 3
 
 /* The steps that share the pilots out among the modes by weight. */
 #define SETTLING_STEPS 32
@@ -68,47 +70,73 @@ static void equip(bl_rounded_transition *transition, billiard_domain domain, jum
 static bool applies(const bl_request *request)
 {
     const billiard_options *options = request->options;
-    bool is_wanted =
-        options->walk == BILLIARD_MODE_JUMPS ||
-        (bl_may_have_modes(request->density, request->domain) && !options->no_rounding);
+    bool is_wanted = options->walk == BILLIARD_MODE_JUMPS ||
+                     bl_may_have_modes(request->density, request->domain);
     return is_wanted && !options->no_rounding &&
            request->body->info.dimension > (request->domain == BILLIARD_BOUNDARY ? 1 : 0);
 }
 
-/* Inside, chords serve a lone mode that is far from Gaussian better. */
-static bool is_worth_trying(const bl_request *request, const bl_modes *modes)
+static double jumps_needed(const bl_modes *modes)
 {
-    if (request->options->walk == BILLIARD_MODE_JUMPS) {
-        return true;
-    }
-    return modes->are_several ? modes->crossing * MOST_JUMPS > ACCEPTED_JUMPS
-                              : request->domain == BILLIARD_BOUNDARY || modes->fit_closely;
+    return modes->are_several ? ceil(ACCEPTED_JUMPS / modes->crossing) : 1;
 }
 
-static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
+static billiard_status try_jumps(const bl_modes *modes, double rival, bl_tuned *tuned,
+                                 billiard_error *error)
 {
-    const bl_modes *modes;
-    BL_TRY(bl_find_modes(warmup, &modes, error));
-    if (!is_worth_trying(&warmup->request, modes)) {
-        return BILLIARD_OK;
-    }
     bl_pilots *pilots = modes->pilots;
-    double needed = modes->are_several ? ceil(ACCEPTED_JUMPS / modes->crossing) : 1;
     bl_rounded_transition guess = bl_pilots_transition(pilots, &bl_mode_jumps, false);
-    equip(&guess, warmup->request.domain,
-          (jumps){modes->mixture, (size_t)fmin(needed, MOST_JUMPS)});
+    equip(&guess, pilots->warmup->request.domain,
+          (jumps){modes->mixture, (size_t)fmin(jumps_needed(modes), MOST_JUMPS)});
     if (guess.own == NULL) {
         return BL_NO_MEMORY(error);
     }
     BL_TRY(bl_place_in_modes(modes, pilots, error));
     BL_TRY(bl_check_energies(pilots, error));
     BL_TRY(bl_pilots_try(pilots, &guess, SETTLING_STEPS, 1, error));
-    bl_tuning_rules rules = bl_rules_for_long_steps(pilots->dimension, false);
-    BL_TRY(bl_tune(pilots, guess, rules, rival, tuned, error));
-    tuned->mixes = tuned->mixes && needed <= MOST_JUMPS;
-    tuned->decisive = tuned->mixes && modes->are_all_known && needed <= FEW_JUMPS &&
-                      (modes->are_several || modes->fit_closely);
+    BL_TRY(bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, false), rival, tuned,
+                   error));
+    tuned->mixes = tuned->mixes && jumps_needed(modes) <= MOST_JUMPS;
     return BILLIARD_OK;
+}
+
+/* Whether jumps are likely to be the best walk. Inside, chords serve a lone mode better unless it
+ * is nearly Gaussian. */
+static bool are_favoured(const bl_request *request, const bl_modes *modes)
+{
+    if (modes->are_several) {
+        return modes->are_all_known &&
+               jumps_needed(modes) <= (modes->are_apart ? FEW_JUMPS : FEWER_JUMPS);
+    }
+    return request->domain == BILLIARD_BOUNDARY || modes->fit_closely;
+}
+
+static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
+{
+    const bl_modes *modes;
+    BL_TRY(bl_find_modes(warmup, &modes, error));
+    if (warmup->request.options->walk != BILLIARD_MODE_JUMPS &&
+        !are_favoured(&warmup->request, modes)) {
+        return BILLIARD_OK;
+    }
+    BL_TRY(try_jumps(modes, rival, tuned, error));
+    /* Every other walk takes at least a step for each dimension. */
+    bool is_cheap = (double)tuned->thin * jumps_needed(modes) <= (double)modes->pilots->dimension;
+    tuned->decisive = tuned->mixes && (is_cheap || modes->are_apart);
+    return BILLIARD_OK;
+}
+
+/* Jumps that are seldom accepted are slow to tune, so they wait until the other walks have set a
+ * limit to their work. */
+static billiard_status tune_last(bl_warmup *warmup, double rival, bl_tuned *tuned,
+                                 billiard_error *error)
+{
+    const bl_modes *modes;
+    BL_TRY(bl_find_modes(warmup, &modes, error));
+    bool is_worth_trying = warmup->request.options->walk == BILLIARD_DEFAULT_WALK &&
+                           modes->are_several && !are_favoured(&warmup->request, modes) &&
+                           jumps_needed(modes) <= MOST_JUMPS;
+    return is_worth_trying ? try_jumps(modes, rival, tuned, error) : BILLIARD_OK;
 }
 
 static void save(const bl_transition *transition, bl_writer *writer)
@@ -164,3 +192,12 @@ const bl_walk bl_mode_jumps = {.name = "mode-jumps",
                                .advance = advance,
                                .save = save,
                                .load = load};
+
+/* It tunes the walk above, which is what a plan then holds. */
+const bl_walk bl_last_mode_jumps = {.name = "last-mode-jumps",
+                                    .number = BILLIARD_MODE_JUMPS,
+                                    .is_variant = true,
+                                    .inside = true,
+                                    .on_boundary = true,
+                                    .applies = applies,
+                                    .tune = tune_last};

@@ -22,6 +22,7 @@
     X(bl_stochastic_billiard)                                                                      \
     X(bl_specular_local_moves)                                                                     \
     X(bl_stochastic_local_moves)                                                                   \
+    X(bl_last_mode_jumps)                                                                          \
     X(bl_lattice_walk)
 
 #define DECLARE(walk) extern const bl_walk walk;

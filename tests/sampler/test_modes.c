@@ -180,6 +180,29 @@ static void test_many_modes(void **state)
     billiard_body_free(cube);
 }
 
+static int arcsines(void *data, const double *x, double *value)
+{
+    *value = 0;
+    for (size_t j = 0; j < *(const size_t *)data; j++) {
+        *value -= log1p(-x[j] * x[j]) / 2;
+    }
+    return 0;
+}
+
+/* The callback is infinite on the walls, which the search for a peak must not reach. */
+static void test_poles_at_the_walls(void **state)
+{
+    (void)state;
+    size_t n = 8;
+    billiard_body *cube = new_cube(n);
+    billiard_density density = {.size = sizeof density, .log_density = arcsines, .data = &n};
+    draws found = draw_from(cube, BILLIARD_INTERIOR,
+                            (billiard_options){.seed = 10, .density = &density}, COUNT);
+    assert_passes(check_moment(&found, 0, 2, 0.5));
+    free_draws(&found);
+    billiard_body_free(cube);
+}
+
 static int two_islands(void *data, const double *x, double *value)
 {
     (void)data;
@@ -267,6 +290,7 @@ int main(int count, char **words)
         cmocka_unit_test(test_a_light_spike),
         cmocka_unit_test(test_a_walk_that_cannot_cross_does_not_converge),
         cmocka_unit_test(test_many_modes),
+        cmocka_unit_test(test_poles_at_the_walls),
         cmocka_unit_test(test_islands_in_an_unbounded_body),
         cmocka_unit_test(test_jumps_can_be_saved),
         cmocka_unit_test(test_a_callback_that_gives_nan)};

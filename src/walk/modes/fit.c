@@ -6,6 +6,9 @@
 /* A round widens a direction by up to about three times, so these cover a double's digits. */
 #define MOST_ROUNDS 60
 
+/* The tail or the peak of a known mode gets fewer, as there may be many and none need fit well. */
+#define ADJACENT_ROUNDS 8
+
 /* Bounds on the steps of each chain in a round. */
 #define LEAST_STEPS 32
 #define MOST_STEPS 256
@@ -88,7 +91,9 @@ static billiard_status adapt(bl_mover *mover, bl_mode_sample *sample, const bl_s
     mode->log_mass = mode->misfit = INFINITY;
     for (int round = 1, calm = 0;; round++) {
         double last_mass = mode->log_mass;
+
         BL_TRY(run_round(mover, mode, sample, error));
+
         weigh(mover, sample, mode);
         /* Each chain gives a few independent values in a round. */
         double noise =
@@ -96,7 +101,8 @@ static billiard_status adapt(bl_mover *mover, bl_mode_sample *sample, const bl_s
         bool is_steady = fabs(mode->log_mass - last_mass) < noise &&
                          fabs(mode->component.log_size - last_size) < 2 * noise;
         calm = is_steady ? calm + 1 : 0;
-        if (calm == CALM_ROUNDS || round == MOST_ROUNDS) {
+        if (calm == CALM_ROUNDS || round == (mode->is_adjacent ? ADJACENT_ROUNDS : MOST_ROUNDS) ||
+            bl_is_out_of_work(mover->probe)) {
             return BILLIARD_OK;
         }
         last_size = mode->component.log_size;

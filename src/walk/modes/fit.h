@@ -15,11 +15,16 @@ typedef struct bl_mode {
     /* The mean and the standard deviation, over the mode, of bl_log_ratio(). The mean is above the
      * logarithm of the mode's mass, by as much as the fit is bad. */
     double log_mass, misfit;
-    size_t finders; /* How many scouts came to it. */
+    bool is_adjacent; /* No ridge parts it from a mode that was known before it. */
+    size_t finders;   /* How many scouts came to it. */
 } bl_mode;
 
 /* Check `pool->failed`. */
 bl_mode bl_mode_new(bl_pool *pool, size_t dimension);
+
+/* Whether the search has used up its work, about half a minute's. Only very many modes, or hundreds
+ * of dimensions, need that much. */
+static inline bool bl_is_out_of_work(bl_probe probe) { return probe.chain->tally.work > 1e11; }
 
 /* How many positions the sample of a fit should have. */
 size_t bl_mode_sample_size(size_t dimension);

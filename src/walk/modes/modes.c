@@ -1,23 +1,8 @@
 #include "walk/modes/modes.h"
 
-#include "walk/billiard_walk.h"
-#include "walk/coordinate.h"
-#include "walk/modes/face_modes.h"
-#include "walk/modes/search.h"
-#include "walk/tuning/density_fit.h"
-#include "walk/tuning/tune.h"
+#include "walk/modes/search_plan.h"
 
 #include <math.h>
-#include <string.h>
-
-/* Scouts in a wave. A mode whose basin is a hundredth of the body is missed once in 30,000 times.
- */
-#define SCOUTS 1024
-
-/* Beyond this dimension there are fewer in proportion, so that the search does not outgrow the rest
- * of warm-up. The fewest also serve a built-in density, whose modes are computed. */
-#define ALL_SCOUTS_DIMENSION 32
-#define FEWEST_SCOUTS 128
 
 /* The shares of the mixture that go to a Gaussian as wide as the body, for the tails and for modes
  * that were missed, and to all modes alike, against errors in their masses. */
@@ -43,85 +28,7 @@
 /* A fit is close if the logarithm of the target over it varies by less than this. */
 #define CLOSE_MISFIT 0.8
 
-/* The sweeps that bring the pilots to the built-in factors of a density. */
-#define SETTLING_SWEEPS 16
-
 static size_t most_components(size_t modes) { return 2 * modes + 1; }
-
-/* Records points from all over the body, in the user's coordinates. Inside, they follow any
- * built-in factors, without which the body may be unbounded. */
-static billiard_status scatter(bl_pool *pool, bl_pilots *pilots, size_t count, bl_matrix *points,
-                               billiard_error *error)
-{
-    if (pilots->warmup->request.domain == BILLIARD_INTERIOR &&
-        (pilots->problem->target.slope != NULL || pilots->is_open)) {
-        BL_TRY(bl_round_to_factors(pilots, false, error));
-        bl_target factors = bl_scouting_target(pool, pilots);
-        BL_TRY(pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK);
-        bl_rounded_transition sweeps =
-            bl_pilots_transition(pilots, &bl_coordinate_hit_and_run, false);
-        sweeps.target = &factors;
-        sweeps.thin = pilots->dimension;
-        BL_TRY(bl_pilots_try(pilots, &sweeps, SETTLING_SWEEPS, count / BL_PILOTS, error));
-    } else {
-        BL_TRY(bl_disperse_uniformly(pilots, &pilots->scales, error));
-        bl_rounded_transition flights =
-            bl_guess_flights(pilots, &bl_billiard_walk, true, &pilots->scales);
-        BL_TRY(bl_pilots_try(pilots, &flights, 0, count / BL_PILOTS, error));
-    }
-    *points = bl_matrix_zeros(pool, count, pilots->body->info.variables);
-    for (size_t i = 0; !pool->failed && i < count; i++) {
-        bl_frame_point(&pilots->problem->rounded.frame, pilots->record + i * pilots->dimension,
-                       bl_row(points, i));
-    }
-    return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
-}
-
-/* Moves to coordinates in which a built-in density is near the standard normal one, unless its
- * layer inside the body is too thin to resolve. */
-static billiard_status standardise(bl_pilots *pilots, billiard_error *error)
-{
-    bool is_white = false;
-    bl_flight_scales scales;
-    billiard_error cause;
-    if (pilots->problem->target.hessian.values != NULL) {
-        BL_TRY(bl_whiten(pilots, &is_white, error));
-    }
-    if (is_white) {
-        return bl_check_resolution(pilots, error);
-    }
-    BL_TRY(bl_pilots_restart(pilots, pilots->body, error));
-    billiard_status status = bl_disperse_by_density(pilots, false, &scales, &cause);
-    if (status == BILLIARD_ERROR_NUMERICAL) {
-        return bl_pilots_restart(pilots, pilots->body, error);
-    }
-    return status == BILLIARD_OK ? status : BL_FAIL(error, status, "%s", cause.message);
-}
-
-static billiard_status choose_starts(bl_pool *pool, bl_pilots *pilots, bl_search *search,
-                                     billiard_error *error)
-{
-    bool is_built_in = pilots->warmup->request.domain == BILLIARD_BOUNDARY &&
-                       !bl_target_has_general(&pilots->problem->target);
-    double wave =
-        is_built_in ? 0 : fmin(SCOUTS, SCOUTS * ALL_SCOUTS_DIMENSION / (double)pilots->dimension);
-    size_t count = BL_WAVES * BL_PILOTS * (size_t)(fmax(wave, FEWEST_SCOUTS) / BL_PILOTS);
-    bl_matrix points;
-    BL_TRY(scatter(pool, pilots, count, &points, error));
-    BL_TRY(is_built_in ? standardise(pilots, error) : BILLIARD_OK);
-    search->starts = bl_matrix_zeros(pool, count, pilots->dimension);
-    double *work = BL_NEW(pool, double, 2 * points.columns);
-    for (size_t i = 0; !pool->failed && i < count; i++) {
-        bl_frame_coordinates(&pilots->problem->rounded.frame, bl_row(&points, i),
-                             bl_row(&search->starts, i), work);
-    }
-    if (pool->failed) {
-        return BL_NO_MEMORY(error);
-    }
-    return is_built_in
-               ? bl_aim_at_faces(pool, pilots->problem, &search->starts, &search->aims, error)
-               : BILLIARD_OK;
-}
 
 /* Keeps the modes that matter, with the heaviest first, and returns the logarithm of their mass. */
 static double drop_light_modes(bl_search *search)
@@ -133,12 +40,9 @@ static double drop_light_modes(bl_search *search)
         if (bl_mass_matters(search, search->modes[k].log_mass)) {
             bl_mode mode = search->modes[k];
             most = fmax(most, search->modes[k].log_mass);
-            search->modes[kept] = search->modes[k];
-            if (search->modes[kept].log_mass == most) {
-                search->modes[kept] = search->modes[0];
-                search->modes[0] = mode;
-            }
-            kept++;
+            size_t place = mode.log_mass == most ? 0 : kept;
+            search->modes[kept++] = search->modes[place];
+            search->modes[place] = mode;
         }
     }
     search->mode_count = kept;
@@ -256,6 +160,11 @@ static billiard_status conclude(bl_pool *pool, bl_pilots *pilots, bl_search *sea
     if (!is_resolved(search)) {
         return bl_too_narrow(error);
     }
+    size_t apart = 0;
+    for (size_t k = 0; k < search->mode_count; k++) {
+        apart += !search->modes[k].is_adjacent;
+    }
+    modes->are_apart = apart > 1;
     modes->are_all_known = search->scout_count == 0;
     modes->fit_closely = search->modes[0].misfit < CLOSE_MISFIT;
     if (search->scout_count > 0) {
@@ -273,22 +182,26 @@ static billiard_status conclude(bl_pool *pool, bl_pilots *pilots, bl_search *sea
     return BILLIARD_OK;
 }
 
+/* Whether a walk could use a Gaussian that is fitted to a log-concave density. */
+static bool wants_a_fit(const bl_request *request)
+{
+    const billiard_options *options = request->options;
+    return request->domain == BILLIARD_BOUNDARY || options->walk == BILLIARD_MODE_JUMPS ||
+           (options->walk == BILLIARD_DEFAULT_WALK && !options->no_rounding &&
+            request->body->info.dimension <= MOST_FITTED_DIMENSION);
+}
+
 static billiard_status survey(bl_pool *pool, bl_pilots *pilots, billiard_domain domain,
                               bl_modes *modes, billiard_error *error)
 {
     size_t n = pilots->dimension;
     bl_search search = {.mover = bl_mover_new(pool, n, most_components(bl_most_modes(n))),
-
-                        .may_skip_fit = domain == BILLIARD_INTERIOR &&
-                                        pilots->options->walk != BILLIARD_MODE_JUMPS &&
-                                        (n > MOST_FITTED_DIMENSION ||
-                                         pilots->options->walk != BILLIARD_DEFAULT_WALK ||
-                                         pilots->options->no_rounding)};
-    BL_TRY(choose_starts(pool, pilots, &search, error));
+                        .may_skip_fit = !wants_a_fit(&pilots->warmup->request)};
+    BL_TRY(bl_plan_search(pool, pilots, &search, error));
     const bl_problem *problem = pilots->problem;
     bl_rounded_batch batch;
     bl_batch_init(pool, &problem->tables, &problem->target, 1, &batch);
-    search.mover.probe = (bl_probe){&batch, batch.chains, pilots->options,
+    search.mover.probe = (bl_probe){&batch, batch.chains, pilots->options, &(double){0},
                                     BL_NEW(pool, double, problem->tables.walls.rows)};
     if (pool->failed) {
         return BL_NO_MEMORY(error);
@@ -298,8 +211,7 @@ static billiard_status survey(bl_pool *pool, bl_pilots *pilots, billiard_domain 
     batch.stream = (bl_stream){.seed = pilots->options->seed, .step = pilots->warmup->step++};
     bl_batch_next_step(&batch);
     BL_TRY(bl_search_modes(pool, &search, error));
-    BL_TRY(conclude(pool, pilots, &search, modes, error));
-    return BILLIARD_OK;
+    return conclude(pool, pilots, &search, modes, error);
 }
 
 billiard_status bl_find_modes(bl_warmup *warmup, const bl_modes **modes, billiard_error *error)

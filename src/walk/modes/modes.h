@@ -15,6 +15,7 @@ typedef struct bl_modes {
     bl_matrix places; /* A user's point for each pilot, from each mode in turn. */
 
     bool are_several;   /* More than one has enough mass to show in any run. */
+    bool are_apart;     /* Some are more than the tail, or the peak, of another. */
     bool are_all_known; /* Otherwise there were too many to fit. */
     bool fit_closely;   /* The heaviest is nearly Gaussian. */
     double crossing; /* The least share, over the modes, of the jumps from one that are accepted. */

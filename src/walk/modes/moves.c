@@ -85,12 +85,14 @@ static billiard_status try_point(bl_mover *mover, const bl_mixture *mixture, siz
     chain->tally.work += 3 * bl_product_work(&component->axes);
     BL_TRY(bl_probe_try(mover->probe, component->centre, &time, error));
     *log_ratio = -INFINITY;
-    if (chain->at.energy < INFINITY &&
-        bl_covering_component(mover, &mover->known, &chain->at) == mover->known.count) {
-        *log_ratio = -chain->at.energy - log_mixture(mover, mixture, k, &chain->at);
-        if (mover->probe.batch->on_boundary) {
-            *log_ratio -= bl_standardised_excess(&mover->view, n, 1 / time);
-        }
+    if (chain->at.energy == INFINITY ||
+        bl_covering_component(mover, &mover->known, &chain->at) < mover->known.count) {
+
+        return BILLIARD_OK;
+    }
+    *log_ratio = -chain->at.energy - log_mixture(mover, mixture, k, &chain->at);
+    if (mover->probe.batch->on_boundary) {
+        *log_ratio -= bl_standardised_excess(&mover->view, n, 1 / time);
     }
     *log_ratio = *log_ratio > mover->fence ? -INFINITY : *log_ratio;
     return BILLIARD_OK;

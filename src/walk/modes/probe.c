@@ -3,6 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+/* The search keeps this share of each wall's distance away from it, as a pole of the density there
+ * would draw it in. */
+#define WALL_MARGIN 1e-11
+
+/* About a millisecond, which leaves a margin for a callback that is far dearer than it counts. */
 #define REPORT_WORK 4e6
 
 bl_position *bl_positions_new(bl_pool *pool, size_t count, size_t dimension)
@@ -31,7 +36,8 @@ static billiard_status step_inside(bl_probe probe, billiard_error *error)
     bl_chain_state *chain = probe.chain;
     bl_flight *flight = &chain->flight;
     bl_along(tables->dimension, chain->at.point, 1, chain->velocity, chain->at.point);
-    bl_along(tables->walls.rows, flight->slack, -1, flight->speed, flight->slack);
+    double reach = probe.options != NULL ? 1 + WALL_MARGIN : 1;
+    bl_along(tables->walls.rows, flight->slack, -reach, flight->speed, flight->slack);
     chain->rejected = !tables->kernels->within(&tables->walls, flight->slack, 0);
     chain->tally.work += bl_search_work(tables->walls.rows);
     if (chain->rejected || tables->curved == NULL) {
@@ -90,10 +96,10 @@ billiard_status bl_probe_try(bl_probe probe, const double *centre, double *time,
 
 billiard_status bl_probe_report(bl_probe probe, billiard_error *error)
 {
-    if (probe.chain->tally.work < REPORT_WORK) {
+    if (probe.chain->tally.work < *probe.reported + REPORT_WORK) {
         return BILLIARD_OK;
     }
-    probe.chain->tally.work = 0;
+    *probe.reported = probe.chain->tally.work;
     return bl_report(probe.options, BILLIARD_WARMING_UP, 0, error);
 }
 

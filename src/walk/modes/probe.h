@@ -12,7 +12,8 @@ typedef struct bl_probe {
 
     /* Only in warm-up. */
     const billiard_options *options;
-    double *heights; /* Of the chain over the origin, along the normal of each wall. */
+    double *reported; /* The chain's work at the last report of progress. */
+    double *heights;  /* Of the chain over the origin, along the normal of each wall. */
 } bl_probe;
 
 static inline size_t bl_probe_dimension(bl_probe probe) { return probe.batch->tables->dimension; }

@@ -6,8 +6,10 @@
 /* The longest step, as a share of the body's width. Longer ones would leave small basins. */
 #define LONGEST_STEP 0.25
 
-/* The shortest, which the coordinates can still resolve. */
+/* The shortest, which the coordinates can still resolve. The search for a peak stops sooner, or it
+ * would land on any pole that the density has at the boundary. */
 #define SHORTEST_STEP 1e-13
+#define SHORTEST_PEAK_STEP 1e-8
 
 /* A step that is refused in both directions shrinks by this, and one that is taken grows by its
  * root, so that about two in three are taken. */
@@ -21,7 +23,7 @@
 #define SETTLING_SWEEPS 64
 #define PEAK_SWEEPS 256
 
-/* A scout in a long, oblique valley gains less than this share of its last gains, for ever. */
+/* A scout that gains less than this has reached its peak, or only crawls along a valley. */
 #define CRAWL 1e-3
 
 /* Over this many sweeps, a step is on average this many deviations of a Gaussian. */
@@ -31,13 +33,19 @@
 /* A bump in the energy below this height is no obstacle to any walk. */
 #define HARMLESS_BUMP 1.0
 
+/* A ridge is this many times as high as the energy wanders. */
+#define RIDGE 2
+
+/* How far the energy of a chain at rest wanders. */
+static double energy_noise(size_t dimension) { return 1 + sqrt((double)dimension); }
+
 bl_scout *bl_scouts_new(bl_pool *pool, size_t count, size_t dimension)
 {
     bl_scout *scouts = BL_NEW(pool, bl_scout, count);
     bl_position *positions = bl_positions_new(pool, count, dimension);
     double *steps = BL_NEW(pool, double, count *dimension);
     for (size_t i = 0; !pool->failed && i < count; i++) {
-        scouts[i] = (bl_scout){positions[i], steps + i * dimension};
+        scouts[i] = (bl_scout){positions[i], steps + i * dimension, false};
     }
     return scouts;
 }
@@ -46,6 +54,7 @@ void bl_scout_copy(size_t dimension, const bl_scout *from, bl_scout *to)
 {
     bl_position_copy(dimension, &from->position, &to->position);
     memmove(to->steps, from->steps, dimension * sizeof(double));
+    to->has_led = from->has_led;
 }
 
 billiard_status bl_scout_place(bl_probe probe, const double *centre, const double *point,
@@ -58,6 +67,7 @@ billiard_status bl_scout_place(bl_probe probe, const double *centre, const doubl
         probe.chain->velocity[j] = point[j] - (centre != NULL ? centre[j] : 0);
         scout->steps[j] = LONGEST_STEP * widths[j];
     }
+    scout->has_led = false;
     BL_TRY(bl_probe_try(probe, centre, &time, error));
     bl_position_copy(n, &probe.chain->at, &scout->position);
     return BILLIARD_OK;
@@ -100,7 +110,8 @@ static billiard_status sweep(bl_probe probe, const double *widths, double heat, 
         bool moved;
         BL_TRY(step_along(probe, j, steps[j], heat, &moved, error));
         steps[j] *= moved ? sqrt(STEP_FACTOR) : 1 / STEP_FACTOR;
-        steps[j] = fmin(fmax(steps[j], SHORTEST_STEP * widths[j]), LONGEST_STEP * widths[j]);
+        steps[j] = fmin(fmax(steps[j], (heat > 0 ? SHORTEST_STEP : SHORTEST_PEAK_STEP) * widths[j]),
+                        LONGEST_STEP * widths[j]);
         *taken += moved;
     }
     return bl_probe_report(probe, error);
@@ -112,8 +123,7 @@ static billiard_status descend(bl_probe probe, const double *widths, double heat
     size_t n = bl_probe_dimension(probe);
     bl_position *position = &probe.chain->kept;
     bl_position_copy(n, &scout->position, position);
-    /* At rest the energy wanders by about the root of the dimension. */
-    double noise = heat > 0 ? 1 + sqrt((double)n) : CRAWL;
+    double noise = heat > 0 ? energy_noise(n) : CRAWL;
     for (int sweeps = 0; sweeps < most_sweeps; sweeps += CALM_SWEEPS) {
         double before = position->energy;
         size_t taken = 0;
@@ -161,22 +171,25 @@ billiard_status bl_scout_gauge(bl_probe probe, const double *widths, double *wor
     return BILLIARD_OK;
 }
 
-billiard_status bl_share_a_mode(bl_probe probe, const bl_position *from, const bl_position *to,
-                                bool *shared, billiard_error *error)
+billiard_status bl_try_way(bl_probe probe, const bl_position *from, const bl_position *to,
+                           bl_way *way, billiard_error *error)
 {
     /* The ridge around a narrow mode is close to it. */
     static const double shares[] = {0.5, 0.2, 0.8, 0.04, 0.96};
     size_t n = bl_probe_dimension(probe);
     bl_chain_state *chain = probe.chain;
     bl_position_copy(n, from, &chain->kept);
-    *shared = true;
-    for (size_t i = 0; *shared && i < sizeof shares / sizeof *shares; i++) {
+    double ridge = fmax(from->energy, to->energy) + RIDGE * energy_noise(n);
+    *way = BL_CONVEX;
+    for (size_t i = 0; *way != BL_RIDGE && i < sizeof shares / sizeof *shares; i++) {
         double time;
         bl_along(n, to->point, -1, from->point, chain->velocity);
         bl_along(n, from->point, shares[i], chain->velocity, chain->velocity);
         BL_TRY(bl_probe_try(probe, NULL, &time, error));
         double chord = from->energy + shares[i] * (to->energy - from->energy);
-        *shared = chain->at.energy <= chord + HARMLESS_BUMP + 1e-12 * fabs(chord);
+        if (chain->at.energy > chord + HARMLESS_BUMP + 1e-12 * fabs(chord)) {
+            *way = chain->at.energy > ridge ? BL_RIDGE : BL_OPEN;
+        }
     }
     return BILLIARD_OK;
 }

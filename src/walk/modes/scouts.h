@@ -7,6 +7,7 @@
 typedef struct bl_scout {
     bl_position position;
     double *steps; /* Its step along each axis, which follows the width of the target there. */
+    bool has_led;  /* A fit has started from it, or from the scout whose peak it is. */
 } bl_scout;
 
 /* Check `pool->failed`. */
@@ -32,9 +33,15 @@ billiard_status bl_scout_find_peak(bl_probe probe, const double *widths, bl_scou
 billiard_status bl_scout_gauge(bl_probe probe, const double *widths, double *work, bl_scout *scout,
                                billiard_error *error);
 
-/* Whether the energy looks convex on the way between two positions, which then share a mode. That
- * is always so inside a body if the density is log-concave. */
-billiard_status bl_share_a_mode(bl_probe probe, const bl_position *from, const bl_position *to,
-                                bool *shared, billiard_error *error);
+/* What the energy does on the straight way between two positions. */
+typedef enum bl_way {
+    BL_CONVEX, /* They share a mode. That is always so inside a body if the density is log-concave.
+                */
+    BL_OPEN,   /* It bulges, but stays about as low as at the higher end. */
+    BL_RIDGE   /* It rises so far that no local move would pass. */
+} bl_way;
+
+billiard_status bl_try_way(bl_probe probe, const bl_position *from, const bl_position *to,
+                           bl_way *way, billiard_error *error);
 
 #endif

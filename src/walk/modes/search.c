@@ -125,14 +125,17 @@ static billiard_status gather(hunt *h, size_t chosen, size_t *finders, billiard_
 {
     bl_search *search = h->search;
     bl_scout_copy(h->dimension, &search->scouts[chosen], h->leader);
-    BL_TRY(bl_scout_find_peak(h->probe, h->widths, &search->scouts[chosen], error));
+    if (!h->leader->has_led) {
+        search->scouts[chosen].has_led = true;
+        BL_TRY(bl_scout_find_peak(h->probe, h->widths, &search->scouts[chosen], error));
+    }
     *finders = 0;
     for (size_t i = search->scout_count; i-- > 0;) {
         bl_scout *scout = &search->scouts[i];
-        bool shared;
-        BL_TRY(bl_share_a_mode(h->probe, &h->leader->position, &scout->position, &shared, error));
+        bl_way way;
+        BL_TRY(bl_try_way(h->probe, &h->leader->position, &scout->position, &way, error));
         BL_TRY(bl_probe_report(h->probe, error));
-        if (shared) {
+        if (way == BL_CONVEX) {
             dismiss(h, i);
             ++*finders;
         } else if (i == chosen) {
@@ -144,8 +147,7 @@ static billiard_status gather(hunt *h, size_t chosen, size_t *finders, billiard_
 }
 
 /* Fits the leader's mode, and adds it to the envelope. A dead end is one that was bound to be
- * light.
- */
+ * light, or is only the tail of a known one. */
 static billiard_status follow(hunt *h, size_t finders, bool *dead_end, billiard_error *error)
 {
     bl_search *search = h->search;
@@ -155,9 +157,15 @@ static billiard_status follow(hunt *h, size_t finders, bool *dead_end, billiard_
     if (h->pool->failed) {
         return BL_NO_MEMORY(error);
     }
+    for (size_t k = 0; k < search->mode_count && !mode->is_adjacent; k++) {
+        bl_way way;
+        BL_TRY(bl_try_way(h->probe, &h->leader->position, search->modes[k].chains, &way, error));
+        mode->is_adjacent = way != BL_RIDGE && bl_mass_matters(search, search->modes[k].log_mass);
+    }
     BL_TRY(bl_scout_gauge(h->probe, h->widths, h->work, h->leader, error));
     BL_TRY(bl_fit_mode(search->mover, envelope, &h->sample, h->leader, mode, error));
-    *dead_end = !may_matter(h, &h->leader->position) && !bl_mass_matters(search, mode->log_mass);
+    bool was_promising = !h->leader->has_led && may_matter(h, &h->leader->position);
+    *dead_end = mode->is_adjacent || !(was_promising || bl_mass_matters(search, mode->log_mass));
     mode->finders = finders;
     search->mode_count++;
     search->log_mass = fmax(search->log_mass, mode->log_mass - mode->misfit * mode->misfit / 2);
@@ -167,8 +175,8 @@ static billiard_status follow(hunt *h, size_t finders, bool *dead_end, billiard_
     return BILLIARD_OK;
 }
 
-/* The fit's chains may have left a narrow mode for a broader one beside it, so the leader stays on
- * until it is covered. It need not where the whole density looks log-concave. */
+/* The fit's chains may have left a narrow mode for a broader one beside it, so a leader that is
+ * still uncovered gets a second turn. */
 static billiard_status account_for_scouts(hunt *h, billiard_error *error)
 {
     bl_search *search = h->search;
@@ -185,12 +193,16 @@ static billiard_status account_for_scouts(hunt *h, billiard_error *error)
             break;
         }
         BL_TRY(follow(h, finders, &dead_end, error));
-        if (!is_log_concave && search->scout_count < sent) {
+        if (!is_log_concave && !h->leader->has_led && search->scout_count < sent) {
+            h->leader->has_led = true;
             bl_scout_copy(h->dimension, h->leader, &search->scouts[search->scout_count++]);
         }
         dead_ends = dead_end ? dead_ends + 1 : 0;
         search->scout_count = dead_ends < MOST_DEAD_ENDS ? search->scout_count : 0;
         dismiss_covered(h);
+        if (bl_is_out_of_work(h->probe)) {
+            break;
+        }
     }
     return BILLIARD_OK;
 }
@@ -201,7 +213,8 @@ static bool has_lucky_finds(const bl_search *search, size_t first)
     bool has = false;
     for (size_t k = first; k < search->mode_count; k++) {
         const bl_mode *mode = &search->modes[k];
-        has = has || (mode->finders < ENOUGH_FINDERS && bl_mass_matters(search, mode->log_mass));
+        has = has || (mode->finders < ENOUGH_FINDERS && !mode->is_adjacent &&
+                      bl_mass_matters(search, mode->log_mass));
     }
     return has;
 }
