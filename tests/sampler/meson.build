@@ -8,3 +8,4 @@ programs += {
   'narrow': files('test_narrow.c', 'known.c'),
   'promises': files('test_promises.c', 'known.c'),
 }
+executable('smallest_mode', 'smallest_mode.c', 'known.c', dependencies: test_dep)

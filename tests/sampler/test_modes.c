@@ -1,48 +1,18 @@
 /* Callbacks with separate modes get each mode's weight right, or else do not converge.
  * `test_modes SEEDS` repeats the mixtures with that many seeds. */
-#include "sampler/known.h"
+#include "sampler/gaussian_pair.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { COUNT = 4000, MOST = 30 };
 
 static billiard_error error;
 static uint64_t seeds = 1;
 
-/* Two Gaussians, each with the same mean and deviation in every variable. */
-typedef struct pair {
-    size_t n;
-    double means[2], deviations[2], weights[2];
-} pair;
-
-static double log_part(const pair *law, size_t k, const double *x)
-{
-    double sum = log(law->weights[k]) - (double)law->n * log(law->deviations[k]);
-    for (size_t j = 0; j < law->n; j++) {
-        sum -= pow((x[j] - law->means[k]) / law->deviations[k], 2) / 2;
-    }
-    return sum;
-}
-
-static int log_pair(void *law, const double *x, double *value)
-{
-    double first = log_part(law, 0, x), second = log_part(law, 1, x);
-    *value = fmax(first, second) + log1p(exp(-fabs(first - second)));
-    return 0;
-}
-
-static billiard_body *new_cube(size_t n)
-{
-    billiard_body *cube;
-    assert_ok(billiard_body_lp_ball(&cube, n, NULL, 1, INFINITY, &error), &error);
-    return cube;
-}
-
 /* Of one Gaussian on the cube, or on its faces, up to a factor that the two share. */
-static double mass_of(const pair *law, size_t k, billiard_domain domain)
+static double mass_of(const gaussian_pair *law, size_t k, billiard_domain domain)
 {
     double deviation = law->deviations[k];
     double low = (-1 - law->means[k]) / deviation, high = (1 - law->means[k]) / deviation;
@@ -52,21 +22,22 @@ static double mass_of(const pair *law, size_t k, billiard_domain domain)
            (domain == BILLIARD_BOUNDARY ? ends : inside);
 }
 
-static check_result check_pair(const pair *law, const draws *found, size_t chains,
+static check_result check_pair(const gaussian_pair *law, const draws *found, size_t chains,
                                const double weights[2])
 {
     for (size_t r = 0; r < found->count; r++) {
         const double *x = found->points + r * law->n;
-        found->facets[r] = log_part(law, 1, x) > log_part(law, 0, x);
+        found->facets[r] = higher_part(law, x);
     }
     return check_shares(found->facets, found->count, chains, weights, 2);
 }
 
 /* With 32 chains and with one. */
-static void check_mixture(pair law, billiard_domain domain)
+static void check_mixture(gaussian_pair law, billiard_domain domain)
 {
     billiard_body *cube = new_cube(law.n);
-    billiard_density density = {.size = sizeof density, .log_density = log_pair, .data = &law};
+    billiard_density density = {
+        .size = sizeof density, .log_density = log_gaussian_pair, .data = &law};
     double weights[] = {mass_of(&law, 0, domain), mass_of(&law, 1, domain)};
     for (uint64_t run = 0; run < 2 * seeds; run++) {
         size_t chains = run % 2 == 0 ? CHAINS : 1;
@@ -80,9 +51,9 @@ static void check_mixture(pair law, billiard_domain domain)
     billiard_body_free(cube);
 }
 
-static const pair uneven[] = {{2, {0.5, -0.5}, {0.01, 0.1}, {1, 1}},
-                              {5, {0.5, -0.5}, {0.03, 0.1}, {1, 1}},
-                              {10, {0.5, -0.5}, {0.05, 0.1}, {1, 1}}};
+static const gaussian_pair uneven[] = {{2, {0.5, -0.5}, {0.01, 0.1}, {1, 1}},
+                                       {5, {0.5, -0.5}, {0.03, 0.1}, {1, 1}},
+                                       {10, {0.5, -0.5}, {0.05, 0.1}, {1, 1}}};
 
 static void test_a_narrow_mode_beside_a_broad_one(void **state)
 {
@@ -98,7 +69,7 @@ static void test_the_same_on_the_boundary(void **state)
 {
     (void)state;
     for (size_t k = 0; k < COUNT_OF(uneven); k++) {
-        pair law = uneven[k];
+        gaussian_pair law = uneven[k];
         law.means[0] = 1 - 3 * law.deviations[0];
         law.weights[0] = mass_of(&law, 1, BILLIARD_BOUNDARY) / mass_of(&law, 0, BILLIARD_BOUNDARY);
         check_mixture(law, BILLIARD_BOUNDARY);
@@ -109,14 +80,14 @@ static void test_the_same_on_the_boundary(void **state)
 static void test_a_spike_on_a_slab(void **state)
 {
     (void)state;
-    check_mixture((pair){10, {0, 0}, {0.01, 0.1}, {1, 3}}, BILLIARD_INTERIOR);
+    check_mixture((gaussian_pair){10, {0, 0}, {0.01, 0.1}, {1, 3}}, BILLIARD_INTERIOR);
 }
 
 /* Chains that start on the spike soon leave it, and seldom find it again by chance. */
 static void test_a_light_spike(void **state)
 {
     (void)state;
-    check_mixture((pair){2, {0, 0}, {1e-3, 0.2}, {0.15, 1}}, BILLIARD_INTERIOR);
+    check_mixture((gaussian_pair){2, {0, 0}, {1e-3, 0.2}, {0.15, 1}}, BILLIARD_INTERIOR);
 }
 
 static billiard_status draw_one_chain(const billiard_body *body, billiard_domain domain,
@@ -238,9 +209,10 @@ static void test_jumps_can_be_saved(void **state)
 {
     (void)state;
     enum { FEW = 100 };
-    pair law = {2, {0.9, -0.9}, {0.05, 0.1}, {1, 1}};
+    gaussian_pair law = {2, {0.9, -0.9}, {0.05, 0.1}, {1, 1}};
     billiard_body *square = new_cube(2);
-    billiard_density density = {.size = sizeof density, .log_density = log_pair, .data = &law};
+    billiard_density density = {
+        .size = sizeof density, .log_density = log_gaussian_pair, .data = &law};
     for (int domain = BILLIARD_INTERIOR; domain <= BILLIARD_BOUNDARY; domain++) {
         billiard_options options = {.size = sizeof options, .seed = 8, .density = &density};
         billiard_sampler *first, *second;
