@@ -204,35 +204,18 @@ static int off_centre(void *variables, const double *x, double *value)
     return 0;
 }
 
-/* Returns whether the run converged, in which case it must be on the face with all the mass. */
-static bool finds_the_face(size_t n, uint64_t seed)
-{
-    enum { FEW = 320 };
-    double points[FEW * SIDES];
-    size_t facets[FEW];
-    billiard_body *cube;
-    billiard_sampler *sampler;
-    billiard_density density = {.size = sizeof density, .log_density = off_centre, .data = &n};
-    billiard_options options = {.size = sizeof options, .seed = seed, .density = &density};
-    assert_ok(billiard_body_lp_ball(&cube, n, NULL, 1, INFINITY, &error), &error);
-    assert_ok(billiard_sampler_new(&sampler, cube, BILLIARD_BOUNDARY, &options, &error), &error);
-    billiard_status status =
-        billiard_sampler_draw_facets(sampler, FEW, points, facets, NULL, &error);
-    for (size_t r = 0; status != BILLIARD_NOT_CONVERGED && r < FEW; r++) {
-        assert_ok(status, &error);
-        assert_int_equal(facets[r], 1);
-    }
-    billiard_sampler_free(sampler);
-    billiard_body_free(cube);
-    return status == BILLIARD_OK;
-}
-
+/* Every face has a mode, and one of them has all the mass. */
 static void test_a_callback_never_settles_for_a_poor_mode(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 3; seed++) {
-        assert_true(finds_the_face(3, seed));
-        finds_the_face(12, seed);
+    for (size_t n = 3; n <= 12; n += 9) {
+        billiard_body *cube;
+        assert_ok(billiard_body_lp_ball(&cube, n, NULL, 1, INFINITY, &error), &error);
+        draws found = draw_by(cube, BILLIARD_BOUNDARY,
+                              (billiard_density){.log_density = off_centre, .data = &n}, n);
+        assert_passes(check_shares(found.facets, COUNT, CHAINS, (double[]){0, 1}, 2));
+        free_draws(&found);
+        billiard_body_free(cube);
     }
 }
 
