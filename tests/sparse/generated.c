@@ -127,6 +127,15 @@ generated make_heights(size_t side)
     return finish(g);
 }
 
+generated make_two_ranks(size_t half)
+{
+    generated g = start(2 * half, half * half, 2 * half * half, 0, 1);
+    for (size_t i = 0; i < half * half; i++) {
+        put_difference(&g, i / half, half + i % half, -INFINITY, 0);
+    }
+    return finish(g);
+}
+
 double simplex_total(size_t s) { return s == 0 ? 0.02 : 1 + (double)(s % 3); }
 
 generated make_simplices(size_t count, size_t size)

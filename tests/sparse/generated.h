@@ -33,6 +33,9 @@ double table_unit(size_t j);
 /* Heights on a square grid that differ by at most 1 from their neighbours, with one corner at 0. */
 generated make_heights(size_t side);
 
+/* Values in [0, 1], of which each in the first half is at most each in the second. */
+generated make_two_ranks(size_t half);
+
 /* A product of simplices with `size` variables each. Simplex s has the total simplex_total(s),
  * exactly if s is even and at most if it is odd, and is row s. The last variable is a copy of the
  * first, doubled. */

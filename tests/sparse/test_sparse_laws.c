@@ -77,6 +77,19 @@ static void heights_with_no_bounds_pass_the_gauge_test(void **state)
     free_generated(&g);
 }
 
+/* So many rows share each variable that the model has no factor. A variable of the first half is
+ * equally likely to be any of the lower order statistics. */
+static void many_rows_on_few_variables_are_exact(void **state)
+{
+    (void)state;
+    enum { HALF = 30 };
+    generated g = make_two_ranks(HALF);
+    draws d = draw_sparse(&g, sweeps, 1024);
+    assert_passes(check_gauge(&g, d));
+    assert_passes(check_moment(&g, d, 0, 1, (HALF + 1.0) / 2 / (2 * HALF + 1)));
+    free_generated(&g);
+}
+
 /* A facet's area over the volume is the dimension over the height of the opposite corner. The first
  * simplex is stretched by the copy of its first variable. */
 static void fill_facet_areas(size_t count, size_t size, double *areas)
@@ -211,6 +224,22 @@ static void a_measurement_far_from_the_centre_is_exact(void **state)
     free_generated(&g);
 }
 
+/* The root has a gamma law, far below its upper bound. */
+static void a_tiny_target_keeps_the_equations(void **state)
+{
+    (void)state;
+    enum { N = 100 };
+    generated g = make_heap(N);
+    double rate[N] = {1e15};
+    billiard_density density = {.size = sizeof density, .rate = rate};
+    draws d = draw_sparse(&g, (billiard_options){.density = &density}, 1024);
+    for (size_t j = 0; j < N; j = 3 * j + 1) {
+        double below = heap_moment(N, 0, j, 1) / heap_moment(N, 0, 0, 1);
+        assert_passes(check_moment(&g, d, j, 1, N / rate[0] * below));
+    }
+    free_generated(&g);
+}
+
 static void powers_of_the_variables_are_exact(void **state)
 {
     (void)state;
@@ -267,10 +296,12 @@ int main(void)
         cmocka_unit_test(a_heap_has_its_exact_moments),
         cmocka_unit_test(tables_in_any_units_pass_the_gauge_test),
         cmocka_unit_test(heights_with_no_bounds_pass_the_gauge_test),
+        cmocka_unit_test(many_rows_on_few_variables_are_exact),
         cmocka_unit_test(the_boundary_is_uniform_by_area),
         cmocka_unit_test(a_large_boundary_is_uniform_by_area),
         cmocka_unit_test(dense_and_sparse_walks_agree),
         cmocka_unit_test(a_measurement_far_from_the_centre_is_exact),
+        cmocka_unit_test(a_tiny_target_keeps_the_equations),
         cmocka_unit_test(powers_of_the_variables_are_exact),
         cmocka_unit_test(dense_and_sparse_walks_agree_under_gaussians),
     };

@@ -28,10 +28,9 @@ billiard_status bl_find_null_basis(const bl_sparse *a, const double *weights, do
                                    billiard_error *error);
 
 /* Adds multiples of directions to others while that makes sweeps cheaper. `coordinates` has a row
- * for each direction and a column for each of some points, which stay where they are. The first
- * `samples` points spread about the origin as the target does. */
+ * for each direction and a column for each of some draws of the target, less its mean. */
 billiard_status bl_reduce_basis(bl_null_basis *basis, const double *weights,
-                                const bl_matrix *coordinates, size_t samples,
-                                const bl_progress *progress, billiard_error *error);
+                                const bl_matrix *coordinates, const bl_progress *progress,
+                                billiard_error *error);
 
 #endif

@@ -39,7 +39,6 @@ typedef struct reduction {
     bl_null_basis *basis;
     const double *weights;
     const bl_matrix *coordinates;
-    size_t samples;
     size *sizes;
     double *variances;
 
@@ -58,8 +57,8 @@ static double step_cost(size s) { return s.rate * sqrt(s.length + BL_STEP_OVERHE
 
 static double covariance(const reduction *r, size_t i, size_t j)
 {
-    return bl_dot(r->samples, bl_row(r->coordinates, i), bl_row(r->coordinates, j)) /
-           (double)r->samples;
+    return bl_dot(r->coordinates->columns, bl_row(r->coordinates, i), bl_row(r->coordinates, j)) /
+           (double)r->coordinates->columns;
 }
 
 static size size_of(const reduction *r, size_t i)
@@ -280,14 +279,13 @@ static billiard_status run_passes(reduction *r, const bl_progress *progress, bil
 }
 
 billiard_status bl_reduce_basis(bl_null_basis *basis, const double *weights,
-                                const bl_matrix *coordinates, size_t samples,
-                                const bl_progress *progress, billiard_error *error)
+                                const bl_matrix *coordinates, const bl_progress *progress,
+                                billiard_error *error)
 {
     bl_pool *pool = &basis->pool;
     reduction r = {.basis = basis,
                    .weights = weights,
                    .coordinates = coordinates,
-                   .samples = samples,
                    .sizes = BL_NEW(pool, size, basis->count),
                    .variances = BL_NEW(pool, double, basis->count),
                    .breadth = FIRST_BREADTH,

@@ -16,7 +16,7 @@ typedef struct search {
     bl_sparse_model *model;
     bl_null_basis basis;
     double *weights;
-    bl_matrix coordinates; /* Of the samples, and then of the chains. */
+    bl_matrix coordinates; /* Of the samples. */
 } search;
 
 static bl_sparse compressed(bl_pool *pool, const bl_null_basis *basis)
@@ -55,14 +55,33 @@ static bool weigh_walls(const search *s)
     return walls != NULL;
 }
 
-static billiard_status place_points(search *s, const double *values, bl_stream *stream,
-                                    billiard_error *error)
+/* Without the model's factor, each coordinate is given the spread that it has if no other moves. */
+static void guess_samples(const search *s, bl_stream *stream)
+{
+    for (size_t k = 0; k < s->basis.count; k++) {
+        const bl_sparse_vector *direction = &s->basis.directions[k];
+        double *row = bl_row(&s->coordinates, k);
+        double stiffness = 0;
+        for (size_t t = 0; t < direction->count; t++) {
+            bl_term term = direction->terms[t];
+            stiffness = hypot(stiffness, s->weights[term.index] * term.value);
+        }
+        bl_kernel_variant(0)->random(stream, true, 1, SAMPLES, row, 0);
+        bl_scale(SAMPLES, 1 / stiffness, row);
+    }
+}
+
+static billiard_status draw_samples(search *s, bl_stream *stream, billiard_error *error)
 {
     bl_null_basis *basis = &s->basis;
     double *draw = s->model->step;
-    s->coordinates = bl_matrix_zeros(&basis->pool, basis->count, SAMPLES + BL_BLOCK);
+    s->coordinates = bl_matrix_zeros(&basis->pool, basis->count, SAMPLES);
     if (basis->pool.failed) {
         return BL_NO_MEMORY(error);
+    }
+    if (!s->model->has_factor) {
+        guess_samples(s, stream);
+        return BILLIARD_OK;
     }
     for (size_t i = 0; i < SAMPLES; i++) {
         BL_TRY(bl_progress_tick(s->model->progress, error));
@@ -70,11 +89,6 @@ static billiard_status place_points(search *s, const double *values, bl_stream *
         bl_sparse_model_draw(s->model, draw);
         for (size_t k = 0; k < basis->count; k++) {
             bl_row(&s->coordinates, k)[i] = draw[basis->own_column[k]];
-        }
-    }
-    for (size_t k = 0; values != NULL && k < basis->count; k++) {
-        for (size_t c = 0; c < BL_BLOCK; c++) {
-            bl_row(&s->coordinates, k)[SAMPLES + c] = values[basis->own_column[k] * BL_BLOCK + c];
         }
     }
     return BILLIARD_OK;
@@ -92,9 +106,6 @@ static void rescale(const search *s, const bl_line_choice *choice)
         const double *row = bl_row(&s->coordinates, k);
         bl_scale(directions->starts[k + 1] - first, 1 / rate, directions->values + first);
         choice->spreads[k] = rate * bl_length(SAMPLES, row) / sqrt(SAMPLES);
-        for (size_t c = 0; c < BL_BLOCK; c++) {
-            choice->coordinates[k * BL_BLOCK + c] = rate * row[SAMPLES + c];
-        }
     }
 }
 
@@ -134,7 +145,6 @@ static billiard_status finish(bl_pool *pool, search *s, bl_line_choice *choice,
     size_t count = s->basis.count;
     choice->directions = compressed(pool, &s->basis);
     choice->spreads = BL_NEW(pool, double, count);
-    choice->coordinates = BL_NEW(pool, double, count *BL_BLOCK);
     double *sizes = BL_NEW(&s->basis.pool, double, s->basis.columns);
     if (pool->failed || sizes == NULL) {
         return BL_NO_MEMORY(error);
@@ -144,8 +154,8 @@ static billiard_status finish(bl_pool *pool, search *s, bl_line_choice *choice,
     return BILLIARD_OK;
 }
 
-static billiard_status choose(bl_pool *pool, search *s, const double *values, double most_work,
-                              bl_stream *stream, bl_line_choice *choice, billiard_error *error)
+static billiard_status choose(bl_pool *pool, search *s, double most_work, bl_stream *stream,
+                              bl_line_choice *choice, billiard_error *error)
 {
     bl_sparse_model *model = s->model;
     const bl_sparse *a = &model->target->form.a;
@@ -157,21 +167,18 @@ static billiard_status choose(bl_pool *pool, search *s, const double *values, do
     if (s->basis.directions == NULL || s->basis.count != a->columns - a->rows) {
         return BILLIARD_OK;
     }
-    BL_TRY(weigh_walls(s) ? place_points(s, values, stream, error) : BL_NO_MEMORY(error));
-    BL_TRY(
-        bl_reduce_basis(&s->basis, s->weights, &s->coordinates, SAMPLES, model->progress, error));
+    BL_TRY(weigh_walls(s) ? draw_samples(s, stream, error) : BL_NO_MEMORY(error));
+    BL_TRY(bl_reduce_basis(&s->basis, s->weights, &s->coordinates, model->progress, error));
     return finish(pool, s, choice, error);
 }
 
-billiard_status bl_choose_lines(bl_pool *pool, bl_sparse_model *model, const double *values,
-                                double most_work, bl_stream *stream, bl_line_choice *choice,
-                                billiard_error *error)
+billiard_status bl_choose_lines(bl_pool *pool, bl_sparse_model *model, double most_work,
+                                bl_stream *stream, bl_line_choice *choice, billiard_error *error)
 {
     *choice = (bl_line_choice){0};
     search s = {.model = model, .weights = BL_NEW(pool, double, bl_target_columns(model->target))};
-    billiard_status status = s.weights == NULL
-                                 ? BL_NO_MEMORY(error)
-                                 : choose(pool, &s, values, most_work, stream, choice, error);
+    billiard_status status = s.weights == NULL ? BL_NO_MEMORY(error)
+                                               : choose(pool, &s, most_work, stream, choice, error);
     bl_pool_release(pool, s.weights);
     bl_pool_free(&s.basis.pool);
     return status;

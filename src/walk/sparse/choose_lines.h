@@ -9,14 +9,11 @@ typedef struct bl_line_choice {
     bool found;
     bl_sparse directions; /* Scaled so that a step along each is about 1. */
     double *spreads;      /* The standard deviation of each coordinate, in the model. */
-    double *coordinates;  /* Of the chains that were given. */
 } bl_line_choice;
 
-/* `values` has the columns of BL_BLOCK chains, less the origin, or is NULL for chains at the
- * origin. No lines are found if the search takes more than `most_work` operations, or if rounding
- * would take them off the equations. */
-billiard_status bl_choose_lines(bl_pool *pool, bl_sparse_model *model, const double *values,
-                                double most_work, bl_stream *stream, bl_line_choice *choice,
-                                billiard_error *error);
+/* No lines are found if the search takes more than `most_work` operations, or if rounding would
+ * take them off the equations. */
+billiard_status bl_choose_lines(bl_pool *pool, bl_sparse_model *model, double most_work,
+                                bl_stream *stream, bl_line_choice *choice, billiard_error *error);
 
 #endif

@@ -31,12 +31,12 @@ void bl_lay_out_cycle(bl_pool *pool, bl_line_table *table);
 /* The cost of a step of a batch along a line, counted in non-zeros. */
 double bl_line_cost(const bl_line_table *table, size_t k);
 
-/* Arrays with BL_BLOCK numbers for each line or column. Only the boundary touches the last two.
+/* Arrays with BL_BLOCK numbers for each line or column. Drawing inside leaves the last two alone.
  */
 typedef struct bl_line_batch {
     double *coordinates, *values;
     double *end_weights; /* Of the chords. */
-    double *kept;        /* The coordinates before a move that may be refused. */
+    double *kept;        /* The coordinates before a move that may be refused; else scratch. */
 } bl_line_batch;
 
 /* Chains at the origin; check `pool->failed`. */

@@ -1,6 +1,12 @@
 #include "walk/sparse/model.h"
 
+#include <billiard/body.h>
 #include <math.h>
+
+/* The factor fills where many rows share a few variables. Unless it is trifling, it is not made if
+ * it takes more multiplications than dense rounding would, or minutes. */
+#define TRIFLING_WORK 1e7
+#define MOST_WORK 1e11
 
 /* The energy is brought in by this factor at a time, as in a barrier method, whenever the Newton
  * step is shorter than NEAR for each column. The centre is found when it is shorter than CENTRED.
@@ -24,6 +30,7 @@ billiard_status bl_sparse_model_init(bl_sparse_model *model, bl_sparse_target *t
     model->curvatures = BL_NEW(pool, double, columns);
     model->precisions = BL_NEW(pool, double, columns);
     model->step = BL_NEW(pool, double, columns);
+    model->misses = BL_NEW(pool, double, target->form.a.rows);
     bool *weightless = BL_NEW(pool, bool, columns);
     if (pool->failed) {
         return BL_NO_MEMORY(error);
@@ -36,6 +43,10 @@ billiard_status bl_sparse_model_init(bl_sparse_model *model, bl_sparse_target *t
                         model->curvatures[j] <= 0;
     }
     BL_TRY(bl_saddle_analyse(pool, &target->form.a, weightless, &model->saddle, error));
+    double dimension = (double)bl_standard_dimension(&target->form);
+    double dense_work = (double)columns * dimension * dimension;
+    model->has_factor = model->saddle.entries <= BILLIARD_MAX_ENTRIES &&
+                        model->saddle.work <= fmin(fmax(dense_work, TRIFLING_WORK), MOST_WORK);
     model->scratch = BL_NEW(pool, double, bl_saddle_scratch(&model->saddle));
     return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
@@ -60,8 +71,9 @@ static billiard_status fit(bl_sparse_model *model, double share, billiard_error 
         model->precisions[j] += share * fmax(model->curvatures[j], 0);
     }
     BL_TRY(bl_progress_tick(model->progress, error));
-    return bl_saddle_factorise(&model->pool, &model->saddle, model->precisions, model->progress,
-                               error);
+    return model->has_factor ? bl_saddle_factorise(&model->pool, &model->saddle, model->precisions,
+                                                   model->progress, error)
+                             : BILLIARD_OK;
 }
 
 billiard_status bl_sparse_model_fit(bl_sparse_model *model, billiard_error *error)
@@ -69,7 +81,8 @@ billiard_status bl_sparse_model_fit(bl_sparse_model *model, billiard_error *erro
     return fit(model, 1, error);
 }
 
-/* Returns the step's squared length. */
+/* Returns the step's squared length. The step also mends the equations, since the rounding errors
+ * of a large body would swamp a small target in it. */
 static double newton_step(const bl_sparse_model *model, double share)
 {
     size_t columns = bl_target_columns(model->target);
@@ -78,7 +91,11 @@ static double newton_step(const bl_sparse_model *model, double share)
         model->step[j] = -share * model->target->gradient[j] -
                          logarithms(model->target, j, share, 0, &curvature);
     }
-    bl_saddle_solve(&model->saddle, model->step, NULL, model->step, model->scratch);
+    const bl_standard_form *form = &model->target->form;
+    for (size_t i = 0; i < form->a.rows; i++) {
+        model->misses[i] = form->b[i] - bl_sparse_dot(&form->a, i, form->centre);
+    }
+    bl_saddle_solve(&model->saddle, model->step, model->misses, model->step, model->scratch);
     double length = 0;
     for (size_t j = 0; j < columns; j++) {
         length += model->precisions[j] * model->step[j] * model->step[j];

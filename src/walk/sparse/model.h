@@ -12,9 +12,10 @@ typedef struct bl_sparse_model {
     bl_sparse_target *target;
     const bl_progress *progress;
     bl_saddle saddle;
+    bool has_factor;    /* Otherwise it would fill, and only the precisions can be had. */
     double *curvatures; /* The diagonal of the target's Hessian. */
     double *precisions; /* The diagonal of the model's; the rest is left out. */
-    double *step, *scratch;
+    double *step, *misses, *scratch;
 } bl_sparse_model;
 
 /* Free the model's pool, also after a failure. */

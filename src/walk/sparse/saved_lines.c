@@ -111,7 +111,7 @@ static void read_target(bl_reader *reader, bl_pool *pool, size_t variables,
 
 static void read_lines(bl_reader *reader, bl_sparse_transition *self)
 {
-    bl_pool *pool = &self->table_pool;
+    bl_pool *pool = &self->base.pool;
     bl_line_table *table = &self->table;
     bl_sparse directions =
         read_matrix(reader, pool, self->body->info.dimension, bl_target_columns(&self->target));

@@ -25,11 +25,6 @@ bl_sparse_transition *bl_sparse_transition_new(const bl_walk *walk, const billia
     return made;
 }
 
-static void release(bl_transition *transition)
-{
-    bl_pool_free(&((bl_sparse_transition *)transition)->table_pool);
-}
-
 static bool is_on_boundary(const bl_sparse_transition *transition)
 {
     return transition->ends.weights != NULL;
@@ -166,5 +161,4 @@ const bl_batch_ops bl_sparse_batch_ops = {.new_batch = new_batch,
                                           .store = store,
                                           .emit = emit,
                                           .place = place,
-                                          .set_pulse = set_pulse,
-                                          .release = release};
+                                          .set_pulse = set_pulse};

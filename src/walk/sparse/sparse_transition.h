@@ -11,7 +11,6 @@ typedef struct bl_sparse_transition {
     bl_transition base;
     const billiard_body *body;
     bl_sparse_target target;
-    bl_pool table_pool; /* Warm-up may choose other lines. */
     bl_line_table table;
     bl_chord_ends ends; /* It has no weights inside. */
 } bl_sparse_transition;

@@ -5,7 +5,6 @@
 #include "walk/sparse/visits.h"
 
 #include <math.h>
-#include <string.h>
 
 /* In fewer dimensions a dense step costs no more than a sparse one. */
 #define LEAST_DIMENSION 16
@@ -28,11 +27,6 @@
 
 /* Sweeps that cost this many times less than that leave no other walk worth preparing. */
 #define CLEAR_WIN 4
-
-/* Lines are chosen again, about the pilots' mean, while their demands cost this many times the
- * model's. A good model's cost more than the pilots', and about as much as a draw really does. */
-#define SURPRISE 1.5
-#define MOST_CHOICES 4
 
 /* A survey costs at most this much work for each of its draws. */
 #define MOST_SURVEY_WORK 2e7
@@ -95,8 +89,8 @@ static billiard_status plan_visits(tuner *t, double cost, billiard_error *error)
 {
     bl_sparse_transition *transition = t->pilots.transition;
     t->cost = cost;
-    t->thin = bl_plan_visits(&transition->table_pool, &transition->table, t->demands, cost);
-    return transition->table_pool.failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    t->thin = bl_plan_visits(&transition->base.pool, &transition->table, t->demands, cost);
+    return transition->base.pool.failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
 
 static double draw_work(const tuner *t)
@@ -104,76 +98,41 @@ static double draw_work(const tuner *t)
     return (double)t->thin * bl_sparse_step_work(t->pilots.transition);
 }
 
-/* Leaves `demands` NULL if it finds none. The pilots, if there are any yet, stay where they are. */
+/* Leaves `demands` NULL if it finds none. */
 static billiard_status choose_lines(tuner *t, billiard_error *error)
 {
-    bl_sparse_pilots *pilots = &t->pilots;
-    bl_sparse_transition *transition = pilots->transition;
+    bl_sparse_transition *transition = t->pilots.transition;
+    bl_pool *pool = &transition->base.pool;
     const bl_sparse *a = &transition->target.form.a;
     double size = (double)(bl_sparse_entries(a) + a->columns);
-    bl_stream stream = bl_sparse_pilots_stream(pilots);
+    bl_stream stream = bl_sparse_pilots_stream(&t->pilots);
     bl_line_choice choice;
-    bl_pool_free(&transition->table_pool);
-    t->demands = NULL;
-    BL_TRY(bl_choose_lines(&transition->table_pool, &t->model,
-                           pilots->batch != NULL ? pilots->batch->lanes.values : NULL,
-                           fmin(SEARCH_PER_ENTRY * size, MOST_SEARCH), &stream, &choice, error));
+    BL_TRY(bl_choose_lines(pool, &t->model, fmin(SEARCH_PER_ENTRY * size, MOST_SEARCH), &stream,
+                           &choice, error));
     if (!choice.found) {
         return BILLIARD_OK;
     }
-    bl_line_table *table = &transition->table;
-    *table = bl_line_table_new(&transition->table_pool, &transition->target, &choice.directions);
-    if (pilots->batch == NULL && !transition->table_pool.failed) {
-        bl_sparse_pilots_init(pilots, transition->target.form.first_slack);
-    }
-    if (transition->table_pool.failed || pilots->pool.failed) {
-        return BL_NO_MEMORY(error);
-    }
-    memcpy(pilots->batch->lanes.coordinates, choice.coordinates,
-           table->lines.count * BL_BLOCK * sizeof(double));
-    bl_pool_release(&transition->table_pool, choice.coordinates);
-    bl_line_batch_refresh(table, &pilots->batch->lanes);
+    transition->table = bl_line_table_new(pool, &transition->target, &choice.directions);
     t->demands = choice.spreads;
-    bl_set_shifts(table, t->demands);
-    return plan_visits(t, bl_cost_of_demands(table, t->demands), error);
+    return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
 
-static void move_origin_to_pilots(tuner *t)
+/* The model's demands come from steps of 1, which are too short, and so their cost is about that of
+ * a real draw. Those of the pilots share that cost out better. */
+static billiard_status survey(tuner *t, billiard_error *error)
 {
     const bl_sparse_transition *transition = t->pilots.transition;
     const bl_line_table *table = &transition->table;
-    double *step = memset(t->model.step, 0, table->by_column.rows * sizeof(double));
-    for (size_t k = 0; k < table->lines.count; k++) {
-        bl_sparse_add(&table->directions, k, bl_lane_mean(&t->pilots.coordinates, k), step);
+    bl_sparse_pilots_init(&t->pilots, transition->target.form.first_slack);
+    if (t->pilots.pool.failed) {
+        return BL_NO_MEMORY(error);
     }
-    bl_sparse_target_move(&transition->target, 1, step);
-    for (size_t i = 0; i < table->by_column.rows * BL_BLOCK; i++) {
-        t->pilots.batch->lanes.values[i] -= step[i / BL_BLOCK];
-    }
-}
-
-/* Leaves `demands` NULL if the walk should withdraw. */
-static billiard_status settle_lines(tuner *t, billiard_error *error)
-{
-    const bl_line_table *table = &t->pilots.transition->table;
-    for (int choices = 1;; choices++) {
-        BL_TRY(choose_lines(t, error));
-        if (t->demands == NULL || draw_work(t) > t->search.rival) {
-            t->demands = NULL;
-            return BILLIARD_OK;
-        }
-        double expected = t->cost;
-        double share = fmin(1, MOST_SURVEY_WORK / draw_work(t));
-        size_t thin = (size_t)fmax(share * (double)t->thin, (double)table->lines.turns);
-        BL_TRY(bl_sparse_survey(&t->pilots, thin, error));
-        bl_measure_demands(&t->pilots, t->demands);
-        double measured = bl_cost_of_demands(table, t->demands);
-        if (measured < SURPRISE * expected || choices == MOST_CHOICES) {
-            bl_set_shifts(table, t->demands);
-            return plan_visits(t, fmax(measured, expected), error);
-        }
-        move_origin_to_pilots(t);
-    }
+    double share = fmin(1, MOST_SURVEY_WORK / draw_work(t));
+    size_t thin = (size_t)fmax(share * (double)t->thin, (double)table->lines.turns);
+    BL_TRY(bl_sparse_survey(&t->pilots, thin, error));
+    bl_measure_demands(&t->pilots, t->demands);
+    bl_set_shifts(table, t->demands);
+    return plan_visits(t, fmax(t->cost, bl_cost_of_demands(table, t->demands)), error);
 }
 
 static billiard_status thin_out(tuner *t, bl_tuned *tuned, billiard_error *error)
@@ -186,7 +145,7 @@ static billiard_status thin_out(tuner *t, bl_tuned *tuned, billiard_error *error
         if (i == 0) {
             bl_measure_demands(&t->pilots, t->demands);
         }
-        bl_favour_slow_variables(&t->pilots, t->demands, t->model.step);
+        bl_favour_slow_variables(&t->pilots, t->demands);
         BL_TRY(plan_visits(t, t->cost * fmin(pow(bl_shortfall(&trial), COST_SHARE), MOST_GROWTH),
                            error));
         BL_TRY(bl_sparse_trial(&t->pilots, t->thin, 0, &trial, error));
@@ -242,7 +201,8 @@ static billiard_status hand_over(const bl_sparse_pilots *pilots, bl_tuned *tuned
     return BILLIARD_OK;
 }
 
-static billiard_status tune(tuner *t, bl_go_on_fn go_on, bl_tuned *tuned, billiard_error *error)
+/* Makes the sweep that the model suggests, unless it finds no lines or they look too dear. */
+static billiard_status make_sweep(tuner *t, bool *is_made, billiard_error *error)
 {
     const bl_request *request = &t->pilots.warmup->request;
     const billiard_body *body = request->body;
@@ -252,16 +212,34 @@ static billiard_status tune(tuner *t, bl_go_on_fn go_on, bl_tuned *tuned, billia
     BL_TRY(transition->base.pool.failed
                ? BL_NO_MEMORY(error)
                : bl_sparse_model_init(&t->model, &transition->target, &t->pilots.progress, error));
+    if (request->density != NULL && !t->model.has_factor) {
+        return BILLIARD_OK;
+    }
     if (request->density != NULL) {
         BL_TRY(bl_sparse_model_centre(&t->model, body->defect.status == BILLIARD_OK, error));
     }
-    BL_TRY(settle_lines(t, error));
-    if (t->demands == NULL) {
+    BL_TRY(choose_lines(t, error));
+    bl_pool_free(&t->model.pool);
+    if (t->demands != NULL) {
+        bl_set_shifts(&transition->table, t->demands);
+        BL_TRY(plan_visits(t, bl_cost_of_demands(&transition->table, t->demands), error));
+        *is_made = draw_work(t) <= t->search.rival;
+    }
+    return BILLIARD_OK;
+}
+
+static billiard_status tune(tuner *t, bl_go_on_fn go_on, bl_tuned *tuned, billiard_error *error)
+{
+    const bl_request *request = &t->pilots.warmup->request;
+    bool is_made = false;
+    BL_TRY(make_sweep(t, &is_made, error));
+    if (!is_made) {
         bl_transition_free(tuned->transition);
         tuned->transition = NULL;
         return BILLIARD_OK;
     }
-    t->search.output_work = bl_delivery_work(2 * body->info.variables);
+    BL_TRY(survey(t, error));
+    t->search.output_work = bl_delivery_work(2 * request->body->info.variables);
     BL_TRY(thin_out(t, tuned, error));
     BL_TRY(tuned->mixes ? disperse(&t->pilots, tuned, error) : BILLIARD_OK);
     BL_TRY(go_on != NULL ? go_on(&t->pilots, &t->search, tuned, error) : BILLIARD_OK);

@@ -3,6 +3,7 @@
 #include "core/order.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A cycle costs at most this many visits to every line, so the lines that need a visit least take
  * about a tenth of it. */
@@ -51,27 +52,26 @@ static double travel(const bl_sparse_pilots *pilots, size_t k, double rate)
     return (double)pilots->transition->table.visits[k] * mean_square_step(pilots, k) * rate * rate;
 }
 
-void bl_favour_slow_variables(const bl_sparse_pilots *pilots, double *demands, double *totals)
+/* A line is favoured by the slowest variable that it moves, as far as it is what moves it. */
+void bl_favour_slow_variables(const bl_sparse_pilots *pilots, double *demands)
 {
     const bl_line_table *table = &pilots->transition->table;
     const bl_sparse *rates = &table->by_column;
-    const bl_sparse *directions = &table->directions;
+    double *favours = memset(pilots->batch->lanes.kept, 0, table->lines.count * sizeof(double));
     for (size_t j = 0; j < pilots->watched; j++) {
-        totals[j] = 0;
-        for (size_t e = rates->starts[j]; e < rates->starts[j + 1]; e++) {
-            totals[j] += travel(pilots, rates->indices[e], rates->values[e]);
+        double excess = pilots->draws_per_ess[j] / SLOW - 1;
+        double total = 0;
+        for (size_t e = rates->starts[j]; excess > 0 && e < rates->starts[j + 1]; e++) {
+            total += travel(pilots, rates->indices[e], rates->values[e]);
+        }
+        for (size_t e = rates->starts[j]; total > 0 && e < rates->starts[j + 1]; e++) {
+            size_t k = rates->indices[e];
+            double share = sqrt(travel(pilots, k, rates->values[e]) / total);
+            favours[k] = bl_larger(favours[k], excess * share);
         }
     }
-    for (size_t k = 0; k < directions->rows; k++) {
-        double favour = 1;
-        for (size_t e = directions->starts[k]; e < directions->starts[k + 1]; e++) {
-            size_t j = directions->indices[e];
-            if (j < pilots->watched && pilots->draws_per_ess[j] > SLOW && totals[j] > 0) {
-                double share = sqrt(travel(pilots, k, directions->values[e]) / totals[j]);
-                favour = bl_larger(favour, 1 + (pilots->draws_per_ess[j] / SLOW - 1) * share);
-            }
-        }
-        demands[k] *= bl_smaller(favour, MOST_FAVOUR);
+    for (size_t k = 0; k < table->lines.count; k++) {
+        demands[k] *= bl_smaller(1 + favours[k], MOST_FAVOUR);
     }
 }
 

@@ -13,9 +13,8 @@ double bl_cost_of_demands(const bl_line_table *table, const double *demands);
 
 void bl_measure_demands(const bl_sparse_pilots *pilots, double *demands);
 
-/* Raises the demands of the lines that move the variables that were slowest in the last trial.
- * `totals` is scratch for each column. */
-void bl_favour_slow_variables(const bl_sparse_pilots *pilots, double *demands, double *totals);
+/* Raises the demands of the lines that move the variables that were slowest in the last trial. */
+void bl_favour_slow_variables(const bl_sparse_pilots *pilots, double *demands);
 
 void bl_set_shifts(const bl_line_table *table, const double *demands);
 
