@@ -1,8 +1,10 @@
 #include "density/proper.h"
 
 #include "body/polytope/polytope.h"
+#include "density/triangular.h"
 #include "density/whole_gaussian.h"
 #include "kernel/kernels.h"
+#include "linalg/dense.h"
 #include "presolve/prepare.h"
 
 #include <math.h>
@@ -10,6 +12,13 @@
 
 /* How many entries of a direction a message names. */
 #define NAMED_ENTRIES 4
+
+/* Up to this many variables, a precision's null space is found by dense methods. They tell it from
+ * rounding errors, which elimination in its sparse rows may not. */
+#define MOST_DENSE 2000
+
+/* A row whose part in that null space is this small a share of it has none. */
+#define NO_PART 1e-7
 
 /* A window ends where the energy is this far above that of a point of the boundary, and this much
  * more for each dimension, which outweighs the growth of the area. */
@@ -71,6 +80,79 @@ static bool curves_everywhere(bl_pool *scratch, const bl_density *density)
     return density->whitening.rows > 0 || count == density->variables;
 }
 
+/* The directions in which the Gaussians do not curve, as rows, and the unit of each variable. */
+static billiard_status find_null_space(bl_pool *scratch, const bl_density *density, bl_matrix *null,
+                                       double *units, billiard_error *error)
+{
+    size_t n = density->variables;
+    bl_matrix identity = bl_matrix_scalar(scratch, n, 1);
+    bl_matrix inverse = bl_matrix_zeros(scratch, n, n);
+    double *values = BL_NEW(scratch, double, n);
+    *null = scratch->failed ? identity : bl_density_hessian(scratch, density, &identity);
+    bool definite =
+        !scratch->failed && bl_invert_factor(scratch, null->values, null->stride, &inverse);
+    null->rows = 0;
+    if (definite || scratch->failed) {
+        return scratch->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
+    }
+    for (size_t j = 0; j < n; j++) {
+        units[j] = bl_row(null, j)[j] > 0 ? 1 / sqrt(bl_row(null, j)[j]) : 1;
+    }
+    for (size_t i = 0; i < n; i++) {
+        bl_scale(n, units[i], bl_row(null, i));
+        bl_kernel_variant(0)->multiply(n, bl_row(null, i), units, bl_row(null, i));
+    }
+    BL_TRY(bl_eigen(n, null->values, null->stride, values, true, error));
+    for (; null->rows < n && values[null->rows] <= bl_unseen(n) * values[n - 1]; null->rows++) {
+        double *row = bl_row(null, null->rows);
+        bl_kernel_variant(0)->multiply(n, row, units, row);
+    }
+    return BILLIARD_OK;
+}
+
+/* The rows as functions of the weights of the null space's directions. Check `scratch->failed`. */
+static bl_rows restricted(bl_pool *scratch, const bl_rows *rows, const bl_matrix *null,
+                          const double *units)
+{
+    bl_rows result = bl_rows_new(scratch, null->rows, rows->count, rows->count * null->rows);
+    for (size_t i = 0; !scratch->failed && i < rows->count; i++) {
+        double size;
+        bl_rows_dot(rows, i, units, &size);
+        for (size_t k = 0; k < null->rows; k++) {
+            double part = bl_rows_dot(rows, i, bl_row(null, k), NULL);
+            bl_rows_put(&result, k, fabs(part) > NO_PART * size ? part : 0);
+        }
+        bl_rows_end(&result, rows->lower[i] > -INFINITY ? 0 : -INFINITY,
+                    rows->upper[i] < INFINITY ? 0 : INFINITY, 2 * i, 2 * i + 1);
+    }
+    return result;
+}
+
+static billiard_status search_null_space(bl_pool *scratch, const billiard_body *body,
+                                         const bl_density *density, double *ray, bool *found,
+                                         billiard_error *error)
+{
+    size_t n = density->variables;
+    bl_matrix null;
+    double *units = BL_NEW(scratch, double, n);
+    bl_rows rate = bl_rows_new(scratch, n, 1, n);
+    BL_TRY(find_null_space(scratch, density, &null, units, error));
+    *found = null.rows > 0;
+    if (!*found) {
+        return BILLIARD_OK;
+    }
+    if (density->rate != NULL) {
+        add_rate_row(density, 0, &rate);
+    }
+    bl_rows rows = restricted(scratch, &body->polytope->rows, &null, units);
+    rate = restricted(scratch, &rate, &null, units);
+    double *weights = units;
+    BL_TRY(scratch->failed ? BL_NO_MEMORY(error)
+                           : bl_find_recession(&rows, &rate, weights, found, error));
+    bl_combine(&null, weights, ray);
+    return BILLIARD_OK;
+}
+
 /* Looks for a direction of the polyhedron along which no Gaussian curves and the rate does not
  * rise. `direction` is NULL if there is none. */
 static billiard_status find_level_direction(bl_pool *scratch, const billiard_body *body,
@@ -86,7 +168,9 @@ static billiard_status find_level_direction(bl_pool *scratch, const billiard_bod
     double *ray = BL_NEW(scratch, double, n);
     bool found = !curves_everywhere(scratch, density);
     BL_TRY(scratch->failed ? BL_NO_MEMORY(error) : BILLIARD_OK);
-    if (found) {
+    if (found && precision->rows > 0 && n <= MOST_DENSE) {
+        BL_TRY(search_null_space(scratch, body, density, ray, &found, error));
+    } else if (found) {
         add_level_rows(&(bl_sparse){rows->count, n, rows->starts, rows->columns, rows->values},
                        &conditions);
         add_level_rows(precision, &conditions);

@@ -88,6 +88,11 @@ static billiard_status integrate(bl_pool *pool, const billiard_body *body,
                                  billiard_error *error)
 {
     BL_TRY(bl_check_proper(body, density, error));
+    for (size_t j = 0; density->powers != NULL && j < density->variables; j++) {
+        BL_REQUIRE(density->powers[j] == 0 || body->info.interior_point[j] > 0, error,
+                   "%.60s is 0 on all of the body, so its Dirichlet parameter must be 1",
+                   body->variable_names[j]);
+    }
     if (body->info.dimension == 0) {
         return evaluate(pool, body->info.interior_point, density, found, error);
     }

@@ -235,11 +235,13 @@ billiard_status bl_draw_normal(bl_narrowing *self, const double *mean, const dou
     bl_combine_rows(&self->axes, CHAINS, z->values, z->stride, self->points, n);
     for (size_t c = 0; c < CHAINS; c++) {
         double *x = self->points + c * n;
-        bool inside;
+        billiard_hit hit;
+        /* A ray decides, since membership forgives errors in proportion to the whole body. */
+        BL_TRY(billiard_body_intersect(self->body, self->centre, x, &hit, NULL, self->workspace,
+                                       error));
         bl_along(n, x, 1, self->centre, x);
-        BL_TRY(billiard_body_contains(self->body, x, &inside, self->workspace, error));
         self->energies[c] = INFINITY;
-        BL_TRY(inside ? find_energy(self, x, &self->energies[c], error) : BILLIARD_OK);
+        BL_TRY(hit.distance > 1 ? find_energy(self, x, &self->energies[c], error) : BILLIARD_OK);
     }
     return BILLIARD_OK;
 }

@@ -1,5 +1,6 @@
 /* Gibbs sampling of a Gaussian or an exponential within bounds: a step is one sweep of the user's
  * own variables, which costs the non-zeros of the precision, for 16 chains at once. */
+#include "rounding/truncated.h"
 #include "walk/costs.h"
 #include "walk/tuning/tune.h"
 #include "walk/variables/trials.h"
@@ -12,8 +13,12 @@
 #define MOST_PATIENCE 20000
 #define PATIENCE_IN_PRODUCTS 100
 
-/* A start is forgotten once this share of a deviation is left of it. */
-#define FORGOTTEN 0.01
+/* A start is forgotten once the squares of what is left of it, in deviations, sum to this. A slow
+ * direction is far wider than it is given the others, hence so small a number. */
+#define NOTHING_LEFT 1e-8
+
+/* The descent to the mode ends once no variable moves by more than this many deviations. */
+#define AT_REST 0.01
 
 /* A slice forgets more slowly than an exact draw does, by less than this factor. */
 #define SLICE_LAG 3
@@ -136,17 +141,26 @@ static double pull_on(const bl_conditionals *laws, size_t j, const double *x)
     return sum;
 }
 
-/* The precision of a variable given the others, where its bounds count as a uniform law does. */
+/* One over the most variance that a variable can have given the others, which it has when its mean
+ * is half way between its bounds. */
 static double stiffness_of(const bl_conditionals *laws, size_t j)
 {
     double width = laws->upper[j] - laws->lower[j];
-    return laws->curvature[j] + 12 / (width * width);
+    double span = width * sqrt(laws->curvature[j]);
+    if (span < 0.1 || span > 12) {
+        return fmax(laws->curvature[j], 12 / (width * width));
+    }
+    double mean;
+    double variance;
+    bl_truncated_moments(1, 0, -span / 2, span / 2, &mean, &variance);
+    return laws->curvature[j] / fmin(variance, 1);
 }
 
-/* How many sweeps of Gauss and Seidel's method it takes to forget a random start, which is how many
- * the sampler takes where there are no bounds; INFINITY if more than `patience`. Pilots alone could
- * miss a slow direction, since they start together and it would not yet have spread them. */
-static double sweeps_to_forget(const bl_conditionals *laws, double patience, double *x)
+/* How many sweeps of Gauss and Seidel's method it takes to forget a random start, which is about
+ * how many the sampler takes at worst; INFINITY if more than `patience`. Pilots alone could miss a
+ * slow direction, since they start together and it would not yet have spread them. */
+static double sweeps_to_forget(const bl_conditionals *laws, const double *stiffnesses,
+                               double patience, double *x)
 {
     enum { STRETCH = 8 };
     bl_kernel_variant(0)->random(&(bl_stream){0}, true, 1, laws->count, x, 0);
@@ -154,15 +168,15 @@ static double sweeps_to_forget(const bl_conditionals *laws, double patience, dou
     for (int sweeps = 0;; sweeps++) {
         double left = 0;
         for (size_t j = 0; j < laws->count; j++) {
-            double stiffness = stiffness_of(laws, j);
+            double stiffness = stiffnesses[j];
             x[j] = sweeps == 0 ? x[j] / sqrt(stiffness) : -pull_on(laws, j, x) / stiffness;
             left += x[j] != 0 ? x[j] * x[j] * stiffness : 0;
         }
-        if (left < FORGOTTEN * FORGOTTEN * FORGOTTEN * FORGOTTEN) {
+        if (left < NOTHING_LEFT) {
             return sweeps;
         }
         if (sweeps % STRETCH == 0) {
-            double to_go = STRETCH * (log(left) - 4 * log(FORGOTTEN)) / log(before / left);
+            double to_go = STRETCH * (log(left) - log(NOTHING_LEFT)) / log(before / left);
             if (sweeps > 2 * STRETCH && !(to_go > 0 && sweeps + to_go <= patience)) {
                 return INFINITY;
             }
@@ -179,14 +193,14 @@ static bool find_mode(const bl_conditionals *laws, const double *inner, double p
     for (size_t j = 0; j < laws->count; j++) {
         x[j] = inner[j];
     }
-    for (int sweeps = 0; moved > FORGOTTEN && sweeps < patience; sweeps++) {
+    for (int sweeps = 0; moved > AT_REST && sweeps < patience; sweeps++) {
         moved = 0;
         for (size_t j = 0; j < laws->count; j++) {
             double slope = laws->slope[j] + pull_on(laws, j, x);
             double best =
                 slope == 0 && laws->curvature[j] == 0 ? x[j] : -slope / laws->curvature[j];
             best = fmin(fmax(best, laws->lower[j]), laws->upper[j]);
-            moved = fmax(moved, best != x[j] ? fabs(best - x[j]) * sqrt(stiffness_of(laws, j)) : 0);
+            moved = fmax(moved, best != x[j] ? fabs(best - x[j]) * sqrt(laws->curvature[j]) : 0);
             x[j] = best;
         }
     }
@@ -197,7 +211,7 @@ static bool find_mode(const bl_conditionals *laws, const double *inner, double p
             return false;
         }
     }
-    return moved <= FORGOTTEN;
+    return moved <= AT_REST;
 }
 
 static bool applies(const bl_request *request)
@@ -212,9 +226,13 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     BL_TRY(
         build(bl_walk_numbered(BILLIARD_BOX_GIBBS), &warmup->request, &tuned->transition, error));
     const bl_conditionals *laws = &((box_gibbs *)tuned->transition)->laws;
-    double *x = BL_NEW(&tuned->transition->pool, double, laws->count);
+    double *x = BL_NEW(&tuned->transition->pool, double, 2 * laws->count);
     if (x == NULL) {
         return BL_NO_MEMORY(error);
+    }
+    double *stiffnesses = x + laws->count;
+    for (size_t j = 0; j < laws->count; j++) {
+        stiffnesses[j] = stiffness_of(laws, j);
     }
     double work = sweep_work(laws);
     double affordable =
@@ -222,7 +240,7 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     double patience = warmup->request.options->walk == BILLIARD_BOX_GIBBS
                           ? MOST_PATIENCE
                           : fmin(LEAST_PATIENCE + affordable, MOST_PATIENCE);
-    double sweeps = sweeps_to_forget(laws, patience, x);
+    double sweeps = sweeps_to_forget(laws, stiffnesses, patience, x);
     if (sweeps > patience ||
         !find_mode(laws, warmup->request.body->info.interior_point, patience, x)) {
         bl_withdraw(tuned);

@@ -181,10 +181,15 @@ static billiard_status start(bl_tuned *tuned, billiard_error *error)
     return status;
 }
 
+/* Fewer measurements than dimensions make no proper Gaussian, and rounding would be wasted. */
 static bool applies(const bl_request *request)
 {
-    return bl_density_curves(request->density) && bl_density_is_quadratic(request->density) &&
-           request->body->polytope != NULL && request->body->info.dimension > 0 &&
+    const bl_density *density = request->density;
+    size_t dimension = request->body->info.dimension;
+    return bl_density_curves(density) && bl_density_is_quadratic(density) &&
+           density->measurements.count + density->precision.rows + density->whitening.rows >=
+               dimension &&
+           request->body->polytope != NULL && dimension > 0 &&
            (!request->options->no_rounding || request->options->walk != BILLIARD_DEFAULT_WALK);
 }
 

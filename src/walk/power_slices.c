@@ -105,12 +105,13 @@ static bool is_sharp(const bl_density *density)
     return sharp;
 }
 
-/* A callback is left to the walks that search for its modes, where they can follow the powers. */
+/* Where rounded walks can follow the powers, they are left the modes of a callback and the
+ * correlations of a Gaussian. */
 static bool applies(const bl_request *request)
 {
     const bl_density *density = request->density;
     return density != NULL && density->powers != NULL && request->body->info.dimension > 0 &&
-           (!bl_density_has_callback(density) || is_sharp(density));
+           (is_sharp(density) || !(bl_density_has_callback(density) || bl_density_curves(density)));
 }
 
 /* The pilots spread out under the built-in factors first, so that separate modes of a callback hold

@@ -1,8 +1,12 @@
 /* A bad density, and options that a measure cannot honour, get an error that names the cause. */
+#include "core/archive.h"
+#include "core/hash.h"
 #include "support.h"
 
 #include <billiard/billiard.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static billiard_error error;
 static const double ones[] = {1, 1, 1};
@@ -109,6 +113,66 @@ static void measures_ignore_no_option(void **state)
     billiard_body_free(cube);
 }
 
+/* Returns whether the checkpoint still loaded with one word changed and its checksum mended. */
+static bool loads_damaged(const billiard_body *body, const void *saved, size_t size, size_t at,
+                          uint64_t word)
+{
+    billiard_options options = {.size = sizeof options, .thin = 1};
+    billiard_sampler *sampler;
+    double points[2 * 3];
+    bl_writer writer = {.bytes = memcpy(test_malloc(size), saved, size), .at = at};
+    bl_put_word(&writer, word);
+    writer.at = size - sizeof word;
+    bl_put_word(&writer, bl_hash_bytes(0, writer.bytes, writer.at));
+    billiard_status status =
+        billiard_sampler_load(&sampler, body, writer.bytes, size, &options, &error);
+    assert_true((status == BILLIARD_OK) == (sampler != NULL));
+    if (sampler != NULL) {
+        (void)billiard_sampler_draw(sampler, 2, points, &error);
+    }
+    billiard_sampler_free(sampler);
+    test_free(writer.bytes);
+    return status == BILLIARD_OK;
+}
+
+static void a_damaged_density_is_refused_or_harmless(void **state)
+{
+    (void)state;
+    /* As numbers, the last two are -1 and 1e308. */
+    const uint64_t words[] = {0, 2, 1000, 0xbff0000000000000, 0x7fe1ccf385ebc8a0};
+    billiard_density densities[] = {
+        {.precision = {.rows = 3, .values = (double[]){2, 1, 0, 1, 2, 0, 0, 0, 2}}, .rate = ones},
+        {.covariance = (double[]){1, 1, 0, 1, 1, 0, 0, 0, 1}},
+        {.dirichlet = (double[]){0.5, 1, 2}, .deviations = ones}};
+    billiard_body *cube;
+    assert_ok(billiard_body_box(&cube, 3, (double[3]){0}, ones, &error), &error);
+    for (size_t k = 0; k < COUNT_OF(densities); k++) {
+        billiard_walk walks[] = {BILLIARD_BOX_GIBBS, BILLIARD_HARMONIC_FLIGHTS, 0};
+        densities[k].size = sizeof *densities;
+        billiard_options options = {.size = sizeof options,
+                                    .seed = 1,
+                                    .chains = 1,
+                                    .walk = walks[k],
+                                    .density = &densities[k]};
+        billiard_sampler *sampler;
+        void *saved;
+        size_t size;
+        size_t loaded = 0;
+        assert_ok(billiard_sampler_new(&sampler, cube, BILLIARD_INTERIOR, &options, &error),
+                  &error);
+        assert_ok(billiard_sampler_save(sampler, &saved, &size, &error), &error);
+        size_t tries = (size / sizeof *words - billiard_summary_length(3)) * COUNT_OF(words);
+        for (size_t i = 0; i < tries; i++) {
+            loaded += loads_damaged(cube, saved, size, i / COUNT_OF(words) * sizeof *words,
+                                    words[i % COUNT_OF(words)]);
+        }
+        assert_in_range(loaded, 1, tries - 1);
+        billiard_sampler_free(sampler);
+        free(saved);
+    }
+    billiard_body_free(cube);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +180,7 @@ int main(void)
         cmocka_unit_test(the_other_factors_are_checked),
         cmocka_unit_test(impossible_targets_are_refused),
         cmocka_unit_test(measures_ignore_no_option),
+        cmocka_unit_test(a_damaged_density_is_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

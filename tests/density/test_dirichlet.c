@@ -89,6 +89,32 @@ static void a_curved_body_takes_powers_inside_and_on_its_boundary(void **state)
     billiard_body_free(ball);
 }
 
+static int log_normal(void *data, const double *x, double *value)
+{
+    (void)data;
+    *value = -(x[0] * x[0] + x[1] * x[1] + x[2] * x[2]) / 2;
+    return 0;
+}
+
+/* Under a standard Gaussian each square is chi-squared, with the parameter for its degrees. The
+ * last variable is free. */
+static void powers_multiply_a_gaussian_or_a_callback(void **state)
+{
+    (void)state;
+    billiard_body *space = polyhedron((billiard_polytope){.variables = 3});
+    for (size_t k = 0; k < 4; k++) {
+        billiard_density density = {.dirichlet = (double[]){k < 2 ? 0.3 : 2, 5, 1},
+                                    .deviations = k % 2 == 0 ? (double[]){1, 1, 1} : NULL,
+                                    .log_density = k % 2 == 0 ? NULL : log_normal};
+        draws found = sample(space, density, BILLIARD_DEFAULT_WALK);
+        for (size_t j = 0; j < 3; j++) {
+            assert_passes(check_moment(&found, j, 2, density.dirichlet[j]));
+        }
+        free_draws(&found);
+    }
+    billiard_body_free(space);
+}
+
 /* The density x^0.1 is zero on one side of the square, however that side is rounded. */
 static void a_face_where_a_power_vanishes_gets_no_draws(void **state)
 {
@@ -107,6 +133,7 @@ int main(void)
         cmocka_unit_test(parameters_down_to_a_tenth_converge),
         cmocka_unit_test(constraints_of_every_kind_hold),
         cmocka_unit_test(a_curved_body_takes_powers_inside_and_on_its_boundary),
+        cmocka_unit_test(powers_multiply_a_gaussian_or_a_callback),
         cmocka_unit_test(a_face_where_a_power_vanishes_gets_no_draws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

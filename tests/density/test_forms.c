@@ -160,6 +160,17 @@ static void warm_up_tells_a_sparse_inverse_from_a_common_factor(void **state)
     assert_passes(check_moment(&found, N / 2, 1, orthant_mean(N, 0.9, 0)));
     free_draws(&found);
     billiard_body_free(body);
+
+    /* Bounds do not make up for it while they are far apart beside a variable's own deviation. */
+    double lower[N];
+    double upper[N];
+    for (size_t j = 0; j < N; j++) {
+        lower[j] = -1.6;
+        upper[j] = 1.6;
+    }
+    body = polyhedron((billiard_polytope){.variables = N, .lower = lower, .upper = upper});
+    check_method(body, (billiard_density){.covariance = covariance}, "harmonic-flights");
+    billiard_body_free(body);
 }
 
 int main(void)

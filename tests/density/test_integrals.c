@@ -135,6 +135,44 @@ static void a_ball_has_its_chi_squared_probability(void **state)
     billiard_body_free(ball);
 }
 
+/* The far side of the box is so far that its own coordinates do not resolve the Gaussian. */
+static void a_corner_of_a_huge_box_has_its_share(void **state)
+{
+    (void)state;
+    billiard_body *box = polyhedron((billiard_polytope){
+        .variables = 2, .lower = (double[2]){0}, .upper = (double[]){1e14, 1e14}});
+    billiard_measures found =
+        integrate(box, (billiard_density){.deviations = (double[]){1, 1}}, 0.01, 1);
+    assert_passes(check(found.log_probability, log(0.25)));
+    billiard_body_free(box);
+}
+
+/* Two narrow modes, of which the wider has eight times the mass. */
+static int log_two_modes(void *data, const double *x, double *value)
+{
+    (void)data;
+    double near = 0;
+    double far = 0;
+    for (size_t j = 0; j < 3; j++) {
+        near += pow((x[j] - 0.25) / 0.02, 2) / 2;
+        far += pow((x[j] - 0.75) / 0.04, 2) / 2;
+    }
+    *value = log1p(exp(-fabs(near - far))) - fmin(near, far);
+    return 0;
+}
+
+static void separate_modes_all_count(void **state)
+{
+    (void)state;
+    billiard_body *cube = polyhedron(
+        (billiard_polytope){.variables = 3, .lower = (double[3]){0}, .upper = (double[]){1, 1, 1}});
+    billiard_estimate found =
+        integrate(cube, (billiard_density){.log_density = log_two_modes}, 0.015, 1).log_integral;
+    assert_passes(check(found, 3 * log(0.02 * sqrt(2 * M_PI)) + log(9)));
+    assert_caught(check(found, 3 * log(0.02 * sqrt(2 * M_PI)) + log(8)));
+    billiard_body_free(cube);
+}
+
 static void bridged_intervals_cover(void **state)
 {
     (void)state;
@@ -165,6 +203,8 @@ int main(int count, char **arguments)
         cmocka_unit_test(tilted_intervals_cover),
         cmocka_unit_test(independent_variables_and_flats_are_exact),
         cmocka_unit_test(a_ball_has_its_chi_squared_probability),
+        cmocka_unit_test(a_corner_of_a_huge_box_has_its_share),
+        cmocka_unit_test(separate_modes_all_count),
         cmocka_unit_test(bridged_intervals_cover),
         cmocka_unit_test(a_ladder_reaches_a_sharp_dirichlet),
     };

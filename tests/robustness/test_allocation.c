@@ -316,6 +316,83 @@ static void narrow_densities_survive(void **state)
     billiard_body_free(body);
 }
 
+static billiard_status integrate(const billiard_body *body, billiard_domain domain,
+                                 const billiard_options *options, billiard_error *error)
+{
+    (void)domain;
+    billiard_measures measures;
+    return billiard_measure(body, 0.5, options, &measures, error);
+}
+
+static int log_hill(void *data, size_t count, const double *x, double *values, double *gradients)
+{
+    (void)data;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = -x[2 * i] * x[2 * i] - x[2 * i + 1] * x[2 * i + 1];
+    }
+    for (size_t k = 0; gradients != NULL && k < 2 * count; k++) {
+        gradients[k] = -2 * x[k];
+    }
+    return 0;
+}
+
+static billiard_status make_quadrant(billiard_body **body, billiard_error *error)
+{
+    return billiard_body_polytope(body, 2, 2, (const double[]){-1, 0, 0, -1}, (const double[2]){0},
+                                  error);
+}
+
+static void each_form_of_density_survives(void **state)
+{
+    (void)state;
+    const double ones[] = {1, 1, 1, 1};
+    const struct {
+        billiard_density density;
+        scene on;
+    } cases[] = {
+        {{.precision = {.rows = 2, .values = (double[]){1, 2, 2, 5}}}, {.use = resume}},
+        {{.covariance = ones}, {.make = make_unbounded, .use = resume}},
+        {{.rate = ones, .dirichlet = (double[]){1, 2}}, {.use = resume}},
+        {{.log_densities = log_hill, .has_gradients = true, .has_one_mode = true}, {.use = resume}},
+        {{.covariance = (double[]){2, 1, 1, 2}}, {.use = integrate}}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        billiard_density density = cases[k].density;
+        scene on = cases[k].on;
+        density.size = sizeof density;
+        on.name = "forms";
+        on.options.density = &density;
+        starve_use(on.make != NULL ? on.make : make_quadrant, on);
+    }
+}
+
+static billiard_status step_gaussian(const scene *on, billiard_error *error)
+{
+    (void)on;
+    const double matrix[] = {2, 1, 1, 2};
+    double x[] = {1, 2};
+    billiard_polytope rows = {.size = sizeof rows, .variables = 2, .rows = 2, .values = matrix};
+    billiard_gaussian *gaussian;
+    BL_TRY(billiard_gaussian_new(&gaussian, &rows, error));
+    long before = asked;
+    assert_ok(billiard_gaussian_set_precision(gaussian, matrix, error), error);
+    assert_ok(billiard_gaussian_set_covariance(gaussian, matrix, error), error);
+    assert_ok(billiard_gaussian_set_mean(gaussian, x, error), error);
+    assert_ok(billiard_gaussian_set_bounds(gaussian, x, matrix + 2, error), error);
+    assert_ok(billiard_gaussian_set_row_bounds(gaussian, x, NULL, error), error);
+    assert_ok(billiard_gaussian_step(gaussian, generator, x, error), error);
+    assert_int_equal(asked, before);
+    billiard_gaussian_free(gaussian);
+    return BILLIARD_OK;
+}
+
+static void a_gaussian_allocates_only_to_start(void **state)
+{
+    (void)state;
+    generator = seeded_rng(1);
+    starve(step_gaussian, &(scene){.name = "Gaussian step"});
+    gsl_rng_free(generator);
+}
+
 static billiard_status through_file(const scene *on, billiard_error *error)
 {
     billiard_sampler *loaded;
@@ -368,6 +445,8 @@ int main(void)
         cmocka_unit_test(samplers_survive),
         cmocka_unit_test(threads_densities_and_checkpoints_survive),
         cmocka_unit_test(narrow_densities_survive),
+        cmocka_unit_test(each_form_of_density_survives),
+        cmocka_unit_test(a_gaussian_allocates_only_to_start),
         cmocka_unit_test(checkpoint_files_survive),
         cmocka_unit_test(measures_survive),
     };
