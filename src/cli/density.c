@@ -2,7 +2,7 @@
 
 #include "allocate.h"
 #include "numbers.h"
-#include "tables.h"
+#include "table_files.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* CPLEX LP files. Variables are numbered as they first appear, in the objective too. */
 #include "io/cplex_tokens.h"
-#include "io/model.h"
+#include "io/linear_model.h"
 #include <math.h>
 #include <string.h>
 

@@ -4,7 +4,7 @@ sources += files(
   'cplex.c',
   'cplex_tokens.c',
   'flatten.c',
-  'model.c',
+  'linear_model.c',
   'mps.c',
   'name_index.c',
   'obj.c',

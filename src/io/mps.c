@@ -1,5 +1,5 @@
 /* MPS files. The free and the fixed layout differ only in how a line is cut into six fields. */
-#include "io/model.h"
+#include "io/linear_model.h"
 #include <ctype.h>
 #include <math.h>
 

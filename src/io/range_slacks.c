@@ -1,7 +1,7 @@
 /* The LP format has no row with two sides, so solvers write `a <= sum <= b` as an equation with a
  * bounded slack. Taken for a coordinate, the slack would tilt the body into one more variable, and
  * change its volume, its area and the law on its boundary. */
-#include "io/model.h"
+#include "io/linear_model.h"
 #include <math.h>
 
 /* GLPK writes ~r_ and the row's number; CPLEX and Gurobi write Rg and the row's name. */

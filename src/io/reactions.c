@@ -5,7 +5,7 @@
  * a column by its number, and the halves are neighbours: x_7 and x_8 in an LP file (s_8 if that one
  * is fixed), and X and C0000008 in fixed MPS. */
 #include "core/numbers.h"
-#include "io/model.h"
+#include "io/linear_model.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -19,6 +19,6 @@ fi
 clang -std=c11 -D_GNU_SOURCE -g -O1 -fsanitize=fuzzer,address,undefined \
     -fno-sanitize-recover=all \
     -I"$root/include" -I"$root/src" -I"$root/src/cli" -o "$work/$target" \
-    "$root/tests/fuzz/$target.c" "$@" "$root/build/src/libbilliard.a" -lglpk -lz -lm
+    "$root/tests/fuzz/$target.c" "$@" "$root/build/src/libbilliard.a" -lz -lm
 cd "$work"
 exec "./$target" -max_total_time="$seconds" -max_len=2048 -timeout=10 "$target-corpus"

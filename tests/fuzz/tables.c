@@ -1,5 +1,5 @@
 /* A libFuzzer target: any table must give a message, or finite numbers for known variables. */
-#include "tables.h"
+#include "table_files.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Tables as tools save them, against the numbers that they mean or the message that they earn. */
 #include "scratch.h"
-#include "tables.h"
+#include "table_files.h"
 #include <billiard/polytope.h>
 #include <stdarg.h>
 

@@ -1,9 +1,9 @@
 inputs_dep = declare_dependency(
   sources: files(
     'cell_numbers.c',
-    'covariance.c',
+    'covariance_file.c',
     'grid.c',
-    'measurements.c',
+    'measurements_file.c',
     'name_finder.c',
     'named_grid.c',
     'whole_file.c',

@@ -1,6 +1,6 @@
 /* A linear programme's constraints, as the MPS and LP parsers gather them. */
-#ifndef BL_IO_MODEL_H
-#define BL_IO_MODEL_H
+#ifndef BL_IO_LINEAR_MODEL_H
+#define BL_IO_LINEAR_MODEL_H
 
 #include "io/formats.h"
 #include "io/name_index.h"

@@ -1,6 +1,6 @@
 /* Tables of numbers that belong to a body's variables. */
-#ifndef CLI_INPUTS_TABLES_H
-#define CLI_INPUTS_TABLES_H
+#ifndef CLI_INPUTS_TABLE_FILES_H
+#define CLI_INPUTS_TABLE_FILES_H
 
 #include "print.h"
 

@@ -1,4 +1,4 @@
-#include "io/model.h"
+#include "io/linear_model.h"
 
 #include <math.h>
 #include <string.h>

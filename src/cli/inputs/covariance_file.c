@@ -2,7 +2,7 @@
  * the column before it may hold labels, and anything further up is a title. */
 #include "cell_numbers.h"
 #include "named_grid.h"
-#include "tables.h"
+#include "table_files.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

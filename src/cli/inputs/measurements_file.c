@@ -1,7 +1,7 @@
 /* A header says which columns hold the means and the deviations. Without one, they are the two
  * after the names. */
 #include "named_grid.h"
-#include "tables.h"
+#include "table_files.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
