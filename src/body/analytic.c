@@ -140,9 +140,12 @@ const bl_analytic *bl_analytic_new(billiard_body *body)
             analytic.planes[analytic.plane_count++] = plane_pair(body, rows, i);
         }
     }
+    if (body->pool.failed) {
+        return NULL;
+    }
     sort_bounds(&analytic);
-    analytic.simple =
-        analytic.bound_count == analytic.plane_count &&
-        (analytic.wall_count == 0 || (analytic.wall_count == 1 && walls[0].kind == BL_ROUND_WALL));
+    analytic.simple = analytic.bound_count == analytic.plane_count &&
+                      (analytic.wall_count == 0 ||
+                       (analytic.wall_count == 1 && analytic.walls[0].kind == BL_ROUND_WALL));
     return BL_COPY(&body->pool, bl_analytic, &analytic, 1);
 }

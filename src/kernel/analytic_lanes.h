@@ -260,7 +260,7 @@ static bool analytic_normal(const bl_analytic *analytic, const bl_rigid_motion *
     const bl_plane_pair *own = NULL;
     for (size_t k = 0; k < analytic->plane_count; k++) {
         const bl_plane_pair *pair = &analytic->planes[k];
-        own = (pair->lower_facet == facet) | (pair->upper_facet == facet) ? pair : own;
+        own = (pair->lower_facet == facet) + (pair->upper_facet == facet) > 0 ? pair : own;
     }
     bool found = own != NULL;
     triple inward = {{0}, {0}, {0}};

@@ -255,7 +255,7 @@ static void bounce_in_single_precision(bench *self)
 static void placed_bodies_give_the_same_hits(void **state)
 {
     bench *self = start(state);
-    double rotation[MOST * MOST], translation[MOST], distance[RAYS];
+    double rotation[MOST * MOST], translation[MOST] = {0}, distance[RAYS];
     double points[RAYS * MOST], normals[RAYS * MOST], normal[MOST];
     size_t n = self->n;
     draw_rays(self, 1);
