@@ -43,9 +43,11 @@ typedef struct bl_oracles {
     void (*cast_packet)(const bl_shape *shape, bl_packet *packet, void *scratch);
     /* Likewise `contains`, which sets each distance to 1 inside, 0 outside or BL_UNDECIDED. */
     void (*contains_packet)(const bl_shape *shape, bl_packet *packet, void *scratch);
-    /* A faster `cast` for the ordinary case. It returns true only for a hit that is clear of every
-     * other face, so that the point needs no `snap` but onto the affine hull. */
-    bool (*quick_cast)(const bl_shape *shape, const double *x, const double *v, billiard_hit *hit);
+    /* All of `cast`, `snap` and bl_settle_point() at once, for an ordinary ray in a body's own
+     * shape. `point` may be x or NULL, and `normal` NULL. It may decline any ray, and then returns
+     * false and writes nothing. */
+    bool (*leave)(const bl_shape *shape, const double *x, const double *v, billiard_hit *hit,
+                  double *point, double *normal);
     /* Adds the shape's curved faces to a body's analytic form. False unless they are quadrics, and
      * its other faces are among the body's flat ones. */
     bool (*list_walls)(const bl_shape *shape, const bl_wall_map *map);

@@ -8,23 +8,40 @@
  */
 #define FEW_PLANES 12
 
-/* The analytic form, if the kernels for one ray apply and no argument so far is at fault. */
-static inline const bl_analytic *
-quick_analytic(const billiard_body *body, const billiard_workspace *workspace, const double *x)
+/* Whether a body has full dimension, x is ordinary, and none of these arguments is at fault. */
+static inline bool is_ordinary(const billiard_body *body, const billiard_workspace *workspace,
+                               const double *x)
 {
-    if (body == NULL || body->analytic == NULL || x == NULL) {
-        return NULL;
-    }
-    bool suits = workspace != NULL ? workspace->body == body : body->shape->scratch_bytes == 0;
-    return suits && (body->analytic->plane_count <= FEW_PLANES || body->polytope == NULL) &&
-                   !bl_any_reaches(3, x, BL_ORDINARY_POINT)
-               ? body->analytic
+    return body != NULL && body->info.dimension == body->info.variables && x != NULL &&
+           (workspace != NULL ? workspace->body == body : body->shape->scratch_bytes == 0) &&
+           !bl_any_reaches(body->info.variables, x, BL_ORDINARY_POINT);
+}
+
+static inline bool is_ordinary_ray(const billiard_body *body, const billiard_workspace *workspace,
+                                   const double *x, const double *v, const billiard_hit *hit)
+{
+    return is_ordinary(body, workspace, x) && v != NULL && hit != NULL &&
+           bl_is_ordinary_direction(body->info.variables, v);
+}
+
+/* The analytic form, if it is the fastest way for one ray. */
+static inline const bl_analytic *analytic_of(const billiard_body *body)
+{
+    const bl_analytic *analytic = body->analytic;
+    return analytic != NULL && (analytic->plane_count <= FEW_PLANES || body->polytope == NULL)
+               ? analytic
                : NULL;
 }
 
 static inline const bl_rigid_motion *motion_of(const billiard_workspace *workspace)
 {
     return workspace != NULL && workspace->placed ? &workspace->motion : NULL;
+}
+
+static inline bool leave_shape(const bl_shape *shape, const bl_one_ray *ray, double *normal)
+{
+    return ray->motion == NULL && shape->oracles->leave != NULL &&
+           shape->oracles->leave(shape, ray->x, ray->v, ray->hit, ray->point, normal);
 }
 
 billiard_status billiard_body_contains(const billiard_body *body, const double *x, bool *inside,
@@ -53,11 +70,13 @@ billiard_status billiard_body_intersect(const billiard_body *body, const double 
                                         billiard_hit *hit, double *point,
                                         billiard_workspace *workspace, billiard_error *error)
 {
-    const bl_analytic *analytic = quick_analytic(body, workspace, x);
-    if (analytic != NULL && v != NULL && hit != NULL && bl_is_ordinary_direction(3, v) &&
-        analytic->kernels->leave(analytic,
-                                 &(bl_one_ray){motion_of(workspace), x, v, hit, point, NULL})) {
-        return BILLIARD_OK;
+    if (is_ordinary_ray(body, workspace, x, v, hit)) {
+        const bl_analytic *analytic = analytic_of(body);
+        bl_one_ray ray = {motion_of(workspace), x, v, hit, point, NULL};
+        if (analytic != NULL ? analytic->kernels->leave(analytic, &ray)
+                             : leave_shape(body->shape, &ray, NULL)) {
+            return BILLIARD_OK;
+        }
     }
     return intersect_any(body, x, v, hit, point, workspace, error);
 }
@@ -66,10 +85,17 @@ billiard_status billiard_body_normal(const billiard_body *body, const double *x,
                                      double *normal, billiard_workspace *workspace,
                                      billiard_error *error)
 {
-    const bl_analytic *analytic = quick_analytic(body, workspace, x);
-    if (analytic != NULL && normal != NULL && facet != BILLIARD_NO_FACET &&
-        analytic->kernels->normal(analytic, motion_of(workspace), x, facet, normal)) {
-        return BILLIARD_OK;
+    if (is_ordinary(body, workspace, x) && normal != NULL && facet < body->info.facet_numbers) {
+        const bl_analytic *analytic = analytic_of(body);
+        const bl_rigid_motion *motion = motion_of(workspace);
+        if (analytic != NULL && analytic->kernels->normal(analytic, motion, x, facet, normal)) {
+            return BILLIARD_OK;
+        }
+        if (motion == NULL) {
+            return body->shape->oracles->normal(body->shape, x, &facet, normal,
+                                                workspace != NULL ? workspace->scratch : NULL,
+                                                error);
+        }
     }
     bl_query query;
     BL_TRY(bl_query_start(&query, body, workspace, NULL, error));
@@ -95,19 +121,32 @@ bounce_any(const billiard_body *body, const gsl_rng *rng, double *x, double *v, 
                : BILLIARD_OK;
 }
 
+static inline bool bounce_in_space(const billiard_body *body, const gsl_rng *rng,
+                                   const bl_one_ray *ray)
+{
+    const bl_analytic *analytic = analytic_of(body);
+    double normal[3];
+    if (analytic == NULL && !leave_shape(body->shape, ray, normal)) {
+        return false;
+    }
+    double first = bl_rng_uniform(rng);
+    double second = bl_rng_uniform(rng);
+    if (analytic != NULL) {
+        return analytic->kernels->bounce(analytic, ray, first, second);
+    }
+    bl_kernel_variant(0)->rays->direction((bl_spatial_law){.cosine = true}, normal, 1, first,
+                                          second, ray->onward);
+    return true;
+}
+
 billiard_status billiard_body_bounce(const billiard_body *body, const gsl_rng *rng, double *x,
                                      double *v, billiard_hit *hit, billiard_workspace *workspace,
                                      billiard_error *error)
 {
-    const bl_analytic *analytic = quick_analytic(body, workspace, x);
-    if (analytic != NULL && rng != NULL && v != NULL && v != x && hit != NULL &&
-        bl_is_ordinary_direction(3, v)) {
-        double first = bl_rng_uniform(rng);
-        double second = bl_rng_uniform(rng);
-        if (analytic->kernels->bounce(
-                analytic, &(bl_one_ray){motion_of(workspace), x, v, hit, x, v}, first, second)) {
-            return BILLIARD_OK;
-        }
+    if (is_ordinary_ray(body, workspace, x, v, hit) && body->info.variables == 3 && rng != NULL &&
+        v != x &&
+        bounce_in_space(body, rng, &(bl_one_ray){motion_of(workspace), x, v, hit, x, v})) {
+        return BILLIARD_OK;
     }
     return bounce_any(body, rng, x, v, hit, workspace, error);
 }

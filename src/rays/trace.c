@@ -1,6 +1,7 @@
 #include "rays/trace.h"
 #include "body/tolerance.h"
 #include "core/order.h"
+#include "kernel/magnitudes.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -176,33 +177,14 @@ cast_from_just_outside(bl_tracer tracer, const double *x, const double *v, bl_ra
                   : BL_FAIL(error, BILLIARD_ERROR_OUTSIDE, "%s", refusal->message);
 }
 
-static billiard_status land_clear(const bl_tracer *tracer, const double *x, const double *v,
-                                  bl_ray_result *result, billiard_error *error)
-{
-    const billiard_body *body = tracer->body;
-    const bl_shape *shape = body->shape;
-    if (result->normal != NULL) {
-        BL_TRY(shape->oracles->normal(shape, x, &result->hit.facet, result->normal, tracer->scratch,
-                                      error));
-    }
-    if (result->point != NULL) {
-        bl_along(shape->size, x, result->hit.distance, v, result->point);
-        if (body->info.dimension < shape->size) {
-            shape->oracles->snap(shape, BILLIARD_NO_FACET, result->point, tracer->scratch);
-        }
-        bl_settle_point(body, result->hit.facet, result->point);
-    }
-    return BILLIARD_OK;
-}
-
 billiard_status bl_trace_exit(bl_tracer tracer, const double *x, const double *v,
                               bl_ray_result *result, billiard_error *error)
 {
     const bl_shape *shape = tracer.body->shape;
     result->hit = (billiard_hit){0};
-    if (shape->oracles->quick_cast != NULL &&
-        shape->oracles->quick_cast(shape, x, v, &result->hit)) {
-        return land_clear(&tracer, x, v, result, error);
+    if (shape->oracles->leave != NULL && !bl_any_reaches(shape->size, x, BL_ORDINARY_POINT) &&
+        shape->oracles->leave(shape, x, v, &result->hit, result->point, result->normal)) {
+        return BILLIARD_OK;
     }
     billiard_error cause;
     billiard_status status = cast_and_land(&tracer, x, v, result, &cause);

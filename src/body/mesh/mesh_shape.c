@@ -69,9 +69,10 @@ static billiard_status cast(const bl_shape *shape, const double *x, const double
     return BILLIARD_OK;
 }
 
-bool bl_mesh_leave(const bl_mesh_shape *self, const double *x, const double *v, billiard_hit *hit,
-                   double *point, double *normal)
+static bool leave(const bl_shape *shape, const double *x, const double *v, billiard_hit *hit,
+                  double *point, double *normal)
 {
+    const bl_mesh_shape *self = (const bl_mesh_shape *)shape;
     const bl_triangles *mesh = &self->tables;
     bl_xyz y = place(mesh, x), w = bl_xyz_map(mesh->map[0], bl_xyz_load(v));
     size_t facet;
@@ -81,10 +82,10 @@ bool bl_mesh_leave(const bl_mesh_shape *self, const double *x, const double *v, 
     }
     const double *inward = mesh->items[facet].rows[BL_NORMAL_ROW].form;
     for (size_t j = 0; point != NULL && j < 3; j++) {
-        /* A hit on a bound is pushed past it, so that the clamp puts it there exactly. */
-        double step = time * v[j];
-        double push = (double)(int)inward[j] * BL_NOISE * (fabs(x[j]) + fabs(step));
-        point[j] = bl_smaller(bl_larger(x[j] + step - push, self->least[j]), self->most[j]);
+        /* A triangle whose normal is along an axis lies on that variable's bound, if it has one. */
+        double low = inward[j] == -1 && isfinite(self->most[j]) ? self->most[j] : self->least[j];
+        double high = inward[j] == 1 && isfinite(self->least[j]) ? self->least[j] : self->most[j];
+        point[j] = bl_smaller(bl_larger(x[j] + time * v[j], low), high);
     }
     *hit = (billiard_hit){.distance = time, .facet = facet};
     if (normal != NULL) {
@@ -120,6 +121,7 @@ static void contains_packet(const bl_shape *shape, bl_packet *packet, void *scra
 static const bl_oracles user_oracles = {.contains = contains,
                                         .cast = cast,
                                         .normal = normal_at,
+                                        .leave = leave,
                                         .cast_packet = cast_packet,
                                         .contains_packet = contains_packet};
 static const bl_oracles round_oracles = {.contains = contains, .cast = cast, .normal = normal_at};

@@ -24,20 +24,4 @@ const bl_shape *bl_round_mesh_new(bl_pool *pool, const bl_triangles *tables);
 /* The shape as a mesh in the user's coordinates, or NULL if it is none. */
 const bl_mesh_shape *bl_as_mesh(const bl_shape *shape);
 
-/* The whole of billiard_body_intersect() for an ordinary ray, with the normal at the hit. `point`
- * may be x or NULL, and `normal` NULL. Returns false, and writes nothing, if x is outside or the
- * ray gets nowhere. */
-bool bl_mesh_leave(const bl_mesh_shape *self, const double *x, const double *v, billiard_hit *hit,
-                   double *point, double *normal);
-
-/* Returns false, and writes nothing, unless `facet` is a triangle with some area. */
-static inline bool bl_mesh_normal(const bl_mesh_shape *self, size_t facet, double *normal)
-{
-    if (facet >= self->tables.count || !bl_can_be_hit(&self->tables, facet)) {
-        return false;
-    }
-    bl_xyz_store(normal, bl_triangle_form(&self->tables, facet, BL_NORMAL_ROW));
-    return true;
-}
-
 #endif

@@ -106,6 +106,7 @@ static size_t side_of(const bl_row_shape *self, size_t facet)
     return facet < self->facet_numbers ? self->sides[facet] : BL_NO_SIDE;
 }
 
+/* True only for a hit that is clear of every other face. */
 static bool quick_cast(const bl_shape *shape, const double *x, const double *v, billiard_hit *hit)
 {
     const bl_row_shape *self = (const bl_row_shape *)shape;
@@ -201,8 +202,26 @@ static void snap(const bl_shape *shape, size_t facet, double *point, void *scrat
     }
 }
 
-const bl_oracles bl_row_oracles = {.contains = contains,
-                                   .cast = cast,
-                                   .normal = normal_at,
-                                   .snap = snap,
-                                   .quick_cast = quick_cast};
+static bool leave(const bl_shape *shape, const double *x, const double *v, billiard_hit *hit,
+                  double *point, double *normal)
+{
+    const bl_row_shape *self = (const bl_row_shape *)shape;
+    billiard_hit found = {0};
+    if (self->empty || (normal != NULL && self->body->directions.sparse != NULL) ||
+        !quick_cast(shape, x, v, &found)) {
+        return false;
+    }
+    *hit = found;
+    if (normal != NULL) { /* Only a sparse projection can fail. */
+        write_normal(self, side_of(self, found.facet), normal, NULL, NULL);
+    }
+    if (point != NULL) {
+        bl_along(shape->size, x, found.distance, v, point);
+        bl_echelon_solve(&self->solved, 1, point);
+        bl_settle_point(self->body, found.facet, point);
+    }
+    return true;
+}
+
+const bl_oracles bl_row_oracles = {
+    .contains = contains, .cast = cast, .normal = normal_at, .snap = snap, .leave = leave};
