@@ -170,13 +170,17 @@ INLINE size_t search(const bl_walls *walls, const bl_flight *flight, bool moving
 }
 
 /* Without branches: which side of a row is hit is a toss of a coin. */
-INLINE double time_to_wall(const bl_walls *walls, const bl_flight *flight)
+INLINE double time_to_side(double slack, double width, double speed)
 {
-    double slack = flight->slack[flight->row];
-    double speed = flight->speed[flight->row];
-    double distances[2] = {slack, walls->width[flight->row] - slack};
+    double distances[2] = {slack, width - slack};
     double distance = distances[speed <= 0];
     return (distance > 0 ? distance : 0) / (fabs(speed) + NEAR);
+}
+
+INLINE double time_to_wall(const bl_walls *walls, const bl_flight *flight)
+{
+    size_t row = flight->row;
+    return time_to_side(flight->slack[row], walls->width[row], flight->speed[row]);
 }
 
 static double next_wall(const bl_walls *walls, bl_flight *flight)

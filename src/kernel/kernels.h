@@ -23,6 +23,13 @@ typedef struct bl_stream {
     uint32_t first_chain;
 } bl_stream;
 
+/* The walls again in single precision, for flights that are screened. */
+typedef struct bl_screen {
+    size_t rows, two_sided; /* As for the walls, but multiples of 2 BL_PAD. */
+    float *gram, *width;    /* NULL if flights are not screened. */
+    double nearest;         /* The distance of the nearest wall from the origin. */
+} bl_screen;
+
 /* Slabs laid out for the kernels. A slack is `upper - normal . y`, between 0 and the width. Arrays
  * of rows are padded with rows of zeros, of upper 1 and width 2. */
 typedef struct bl_walls {
@@ -32,6 +39,7 @@ typedef struct bl_walls {
     bl_matrix gram;             /* normals normals'; no values if it is too large. */
     double *upper, *width;
     double *weight; /* How long a collision lasts on the clock. */
+    bl_screen screen;
 } bl_walls;
 
 /* One chain's path among walls. Its velocity ends as the first plus `impulse' normals`, and it
@@ -44,6 +52,11 @@ typedef struct bl_flight {
     double time, clock;       /* Time flown, and the summed weights of the collisions. */
     size_t collisions;
     size_t row; /* The next to be hit; on the clock, the one that the flight ends on. */
+
+    /* A screened flight moves these itself, and uses `impulse` and `moment` only as room. It leaves
+     * the slacks within `slack_error`, and of the speeds only that of its last row. */
+    double *point, *velocity;
+    double slack_error;
 } bl_flight;
 
 /* Whether the time or the clock has run out. */
@@ -170,6 +183,9 @@ typedef struct bl_kernels {
     double (*next_wall)(const bl_walls *walls, bl_flight *flight);
     /* Flies, with mirror reflections, until bl_flight_meets() ends each flight. */
     void (*fly)(const bl_walls *walls, size_t limit, size_t count, bl_flight *const *flights);
+    /* The same for walls that have a screen. */
+    void (*fly_screened)(const bl_walls *walls, size_t limit, size_t count,
+                         bl_flight *const *flights);
     /* Moves each of BL_BLOCK chains to a uniform point of its chord along one axis after another.
      * `points` has a chain's coordinates BL_BLOCK apart; `slack` is room for BL_BLOCK numbers a
      * row. */

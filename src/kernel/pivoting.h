@@ -3,29 +3,17 @@
 #define BL_KERNEL_PIVOTING_H
 
 #include "kernel/kernels.h"
-#include "kernel/simd.h"
-
-typedef float single_vec __attribute__((vector_size(8 * LANES), may_alias));
-typedef float half_single_vec __attribute__((vector_size(4 * LANES), may_alias));
+#include "kernel/single.h"
 
 #define PANEL_VECTORS (BL_PANEL / (2 * LANES))
 
-INLINE single_vec single_madd(single_vec a, single_vec b, single_vec c)
-{
-#if defined(X86) && defined(__FMA__) && LANES > 2
-    return X86(fmadd_ps)(a, b, c);
-#else
-    return a * b + c;
-#endif
-}
-
 static void combine_panels(const bl_panels *a, const double *x, double *out)
 {
-    const single_vec *entries = (const single_vec *)(const void *)a->values;
+    const singles *entries = (const singles *)(const void *)a->values;
     for (size_t first = 0; first < a->columns; first += BL_PANEL) {
-        single_vec sums[PANEL_VECTORS] = {0};
+        singles sums[PANEL_VECTORS] = {0};
         for (size_t j = 0; j < a->rows; j++, entries += PANEL_VECTORS) {
-            single_vec weight = (float)x[j] - (single_vec){0};
+            singles weight = single_splat(x[j]);
             UNROLLED
             for (size_t k = 0; k < PANEL_VECTORS; k++) {
                 sums[k] = single_madd(entries[k], weight, sums[k]);
@@ -33,10 +21,10 @@ static void combine_panels(const bl_panels *a, const double *x, double *out)
         }
         UNROLLED
         for (size_t k = 0; k < PANEL_VECTORS; k++) {
-            single_vec sum = sums[k];
+            singles sum = sums[k];
             for (size_t half = 0, at = first + 2 * k * LANES; half < 2 && at < a->columns;
                  half++, at += LANES) {
-                store(out + at, __builtin_convertvector(((half_single_vec *)&sum)[half], vec));
+                store(out + at, __builtin_convertvector(((half_singles *)&sum)[half], vec));
             }
         }
     }

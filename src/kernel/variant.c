@@ -9,6 +9,7 @@
 #include "kernel/product.h"
 #include "kernel/random.h"
 #include "kernel/ray_table.h"
+#include "kernel/screened_flight.h"
 #include "kernel/slice.h"
 #include "kernel/sweep.h"
 #include "kernel/symmetric.h"
@@ -50,6 +51,7 @@ TABLE(BL_VARIANT) = {
     .chord = chord,
     .next_wall = next_wall,
     .fly = fly,
+    .fly_screened = fly_screened,
     .sweep = sweep,
     .sweep_lines = sweep_lines,
     .weigh_chords = weigh_chords,

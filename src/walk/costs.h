@@ -45,6 +45,12 @@ static inline double bl_gram_reflection_work(size_t rows)
     return bl_search_work(rows) * (rows > 400 ? 1.7 : 1);
 }
 
+/* The same in single precision, with the collision itself in double. */
+static inline double bl_screened_reflection_work(size_t rows, size_t dimension)
+{
+    return 100 + 0.3 * (double)rows + 0.6 * (double)dimension;
+}
+
 /* The least that a flight across a rounded polytope can cost. */
 static inline double bl_least_flight_work(size_t rows, size_t dimension)
 {

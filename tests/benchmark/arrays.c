@@ -136,6 +136,21 @@ polytope random_rows(size_t n)
     return p;
 }
 
+/* The origin is where the lower variables are a quarter, and the upper ones three quarters. */
+polytope two_level_order(size_t k)
+{
+    polytope p = new_polytope(k * k + 2 * k, 2 * k, 0.25);
+    for (size_t i = 0; i < k * k; i++) {
+        p.a[i * p.variables + i / k] = 1;
+        p.a[i * p.variables + k + i % k] = -1;
+        p.b[i] = 0.5;
+    }
+    for (size_t j = 0; j < 2 * k; j++) {
+        p.a[(k * k + j) * p.variables + j] = j < k ? -1 : 1;
+    }
+    return normalised(p);
+}
+
 double *random_pencil(size_t n, size_t order)
 {
     double *matrices = unit_vectors(n + 1, order * order);

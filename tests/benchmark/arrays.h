@@ -16,6 +16,9 @@ polytope skewed_simplex(size_t n);     /* That, with axes stretched by 1 to 1,00
 polytope birkhoff_block(size_t order); /* Without the last row and column, which the rest fix. */
 polytope random_rows(size_t n);        /* Ten times as many planes that touch the unit ball. */
 
+polytope
+two_level_order(size_t k); /* In the unit cube, k variables that are each below k others. */
+
 /* `count` rows of unit length in random directions. The caller frees these. */
 double *unit_vectors(size_t count, size_t n);
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 100, CHAINS = BL_BLOCK / 2, STEPS = 10 * N, COLLISIONS = 1000 };
+enum { N = 100, CHAINS = BL_BLOCK / 2, STEPS = 10 * N, COLLISIONS = N };
 
 typedef struct bench {
     const bl_kernels *kernels;
@@ -40,14 +40,18 @@ static double flight(bench *b)
                                  .speed = rows + walls->rows,
                                  .impulse = rows + 2 * walls->rows,
                                  .moment = rows + 3 * walls->rows,
+                                 .point = b->points + 2 * c * N,
+                                 .velocity = b->points + (2 * c + 1) * N,
                                  .left = INFINITY,
                                  .clock_left = INFINITY};
         memcpy(flights[c].slack, walls->upper, walls->rows * sizeof(double));
-        b->kernels->random(&b->stream, true, 1, N, b->points, N);
-        bl_combine(&walls->columns, b->points, flights[c].speed);
+        memset(flights[c].point, 0, N * sizeof(double));
+        b->kernels->random(&b->stream, true, 1, N, flights[c].velocity, N);
+        bl_combine(&walls->columns, flights[c].velocity, flights[c].speed);
         pointers[c] = &flights[c];
     }
-    b->kernels->fly(walls, COLLISIONS, CHAINS, pointers);
+    (walls->screen.gram != NULL ? b->kernels->fly_screened : b->kernels->fly)(walls, COLLISIONS,
+                                                                              CHAINS, pointers);
     return (double)(CHAINS * COLLISIONS * walls->rows);
 }
 

@@ -32,6 +32,8 @@ void run_volumes(void)
                 1, 32);
     time_volume((subject){.name = "simplex-100", .size = 100, .rows = rotated_simplex}, simplex,
                 0.1, 1, 32);
+    time_volume((subject){.name = "order-50", .size = 50, .rows = two_level_order},
+                2 * lgamma(51) - lgamma(101), 0.1, 1, 2);
     time_volume((subject){.name = "cube-500", .size = 500, .rows = rotated_cube}, 500 * M_LN2, 0.1,
                 2, 2);
 }

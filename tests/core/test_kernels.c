@@ -342,6 +342,66 @@ static void test_flights(void **state)
     gsl_rng_free(rng);
 }
 
+/* Pairs of walls that single precision cannot tell apart make the screen guess wrongly. */
+static void check_screened(const bl_kernels *kernels, gsl_rng *rng, const bl_walls *walls,
+                           bool on_clock)
+{
+    enum { ROWS = 512 };
+    static _Alignas(64) double rows[BL_BLOCK][4][ROWS];
+    double y[BL_BLOCK][2][DIMENSION] = {0}, v[BL_BLOCK][2][DIMENSION];
+    bl_flight flights[BL_BLOCK], *pointers[BL_BLOCK];
+    for (size_t c = 0; c < BL_BLOCK; c++) {
+        pointers[c] = &flights[c];
+        flights[c] = (bl_flight){.slack = rows[c][0],
+                                 .speed = rows[c][1],
+                                 .impulse = rows[c][2],
+                                 .moment = rows[c][3],
+                                 .point = y[c][0],
+                                 .velocity = v[c][0],
+                                 .left = on_clock ? INFINITY : 0.5 + (double)c,
+                                 .clock_left = on_clock ? 0.5 + (double)c : INFINITY};
+        fill(rng, DIMENSION, v[c][0]);
+        memcpy(v[c][1], v[c][0], sizeof v[c][0]);
+        memcpy(flights[c].slack, walls->upper, walls->rows * sizeof(double));
+        bl_project(&walls->normals, v[c][0], flights[c].speed);
+    }
+    kernels->fly_screened(walls, 1000, BL_BLOCK, pointers);
+    for (size_t c = 0; c < BL_BLOCK; c++) {
+        assert_int_equal(flights[c].collisions,
+                         plain_flight(walls, on_clock, 0.5 + (double)c, y[c][1], v[c][1]));
+        for (size_t j = 0; j < DIMENSION; j++) {
+            assert_close(y[c][0][j], y[c][1][j], 1e-11);
+            assert_close(v[c][0][j], v[c][1][j], 1e-11);
+        }
+        for (size_t i = 0; i < walls->normals.rows; i++) {
+            double slack =
+                walls->upper[i] - plain_dot(DIMENSION, bl_row(&walls->normals, i), y[c][1]);
+            assert_close(flights[c].slack[i], slack, flights[c].slack_error + 1e-5 * slack);
+        }
+    }
+}
+
+static void test_screened_flights(void **state)
+{
+    gsl_rng *rng = seeded_rng(4);
+    for (size_t rows = 2 * DIMENSION; rows < 500; rows += 37) {
+        bl_pool pool = {0};
+        bl_walk_tables tables = random_tables(&pool, rng, rows);
+        bl_walls *walls = &tables.walls;
+        for (size_t i = DIMENSION; i + 1 < rows; i += 2) {
+            memcpy(bl_row(&walls->normals, i + 1), bl_row(&walls->normals, i),
+                   DIMENSION * sizeof(double));
+            walls->upper[i + 1] = walls->upper[i] + 1e-8 * (gsl_rng_uniform(rng) - 0.5);
+        }
+        walls->columns = bl_matrix_transposed(&pool, &walls->normals);
+        bl_tables_add_screen(&pool, &tables);
+        check_screened(*state, rng, walls, false);
+        check_screened(*state, rng, walls, true);
+        bl_pool_free(&pool);
+    }
+    gsl_rng_free(rng);
+}
+
 static void test_sweeps(void **state)
 {
     const bl_kernels *kernels = *state;
@@ -382,13 +442,15 @@ int main(void)
     int failed = 0;
     for (size_t rank = 0; bl_kernel_variant(rank) != NULL; rank++) {
         void *kernels = (void *)bl_kernel_variant(rank);
-        const struct CMUnitTest tests[] = {cmocka_unit_test(test_philox_known_answers),
-                                           cmocka_unit_test_prestate(test_vectors, kernels),
-                                           cmocka_unit_test_prestate(test_products, kernels),
-                                           cmocka_unit_test_prestate(test_symmetric, kernels),
-                                           cmocka_unit_test_prestate(test_random, kernels),
-                                           cmocka_unit_test_prestate(test_flights, kernels),
-                                           cmocka_unit_test_prestate(test_sweeps, kernels)};
+        const struct CMUnitTest tests[] = {
+            cmocka_unit_test(test_philox_known_answers),
+            cmocka_unit_test_prestate(test_vectors, kernels),
+            cmocka_unit_test_prestate(test_products, kernels),
+            cmocka_unit_test_prestate(test_symmetric, kernels),
+            cmocka_unit_test_prestate(test_random, kernels),
+            cmocka_unit_test_prestate(test_flights, kernels),
+            cmocka_unit_test_prestate(test_screened_flights, kernels),
+            cmocka_unit_test_prestate(test_sweeps, kernels)};
         failed += cmocka_run_group_tests_name(bl_kernel_variant(rank)->name, tests, NULL, NULL);
     }
     return failed;

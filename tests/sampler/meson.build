@@ -5,6 +5,7 @@ programs += {
   'exact': files('test_exact.c', 'known.c'),
   'face_weights': files('test_face_weights.c', 'known.c'),
   'modes': files('test_modes.c', 'known.c'),
+  'many_rows': files('test_many_rows.c', 'known.c'),
   'narrow': files('test_narrow.c', 'known.c'),
   'promises': files('test_promises.c', 'known.c'),
 }

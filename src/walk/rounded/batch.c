@@ -220,6 +220,7 @@ void bl_active_refresh(const bl_rounded_batch *batch, const bl_active_chains *ac
     BL_ACTIVE_COMBINE(batch, active, &walls->columns, at.point, flight.slack);
     for (size_t i = 0; i < active->count; i++) {
         double *slack = active->chains[i]->flight.slack;
+        active->chains[i]->flight.slack_error = 0;
         for (size_t row = walls->normals.rows; row < walls->rows; row++) {
             slack[row] = 0;
         }

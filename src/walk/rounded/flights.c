@@ -173,6 +173,27 @@ static void fly_among_walls(const bl_rounded_batch *batch, const bl_active_chain
     }
 }
 
+static void fly_screened(const bl_rounded_batch *batch, const bl_active_chains *active,
+                         size_t limit)
+{
+    const bl_walk_tables *tables = batch->tables;
+    bl_flight *flights[BL_BLOCK];
+    for (size_t i = 0; i < active->count; i++) {
+        flights[i] = &active->chains[i]->flight;
+        flights[i]->point = active->chains[i]->at.point;
+        flights[i]->velocity = active->chains[i]->velocity;
+    }
+    tables->kernels->fly_screened(&tables->walls, limit, active->count, flights);
+    for (size_t i = 0; i < active->count; i++) {
+        bl_chain_state *chain = active->chains[i];
+        chain->tally.work += (double)(flights[i]->collisions + 3) *
+                             bl_screened_reflection_work(tables->walls.rows, tables->dimension);
+        if (flights[i]->clock_left <= 0) {
+            stand_on_wall(tables, chain);
+        }
+    }
+}
+
 billiard_status bl_active_fly(const bl_rounded_batch *batch, const bl_active_chains *active,
                               bool goes_on, size_t limit, billiard_error *error)
 {
@@ -189,7 +210,9 @@ billiard_status bl_active_fly(const bl_rounded_batch *batch, const bl_active_cha
             flight->left = 0;
         }
     }
-    if (tables->curved == NULL && tables->walls.rows > 0) {
+    if (tables->walls.screen.gram != NULL) {
+        fly_screened(batch, active, limit);
+    } else if (tables->curved == NULL && tables->walls.rows > 0) {
         fly_among_walls(batch, active, goes_on, limit);
     }
     double collisions = 0;

@@ -6,6 +6,17 @@
 /* 256 MiB. Beyond it each reflection computes the row that it needs. */
 #define GRAM_BUDGET ((size_t)1 << 25)
 
+/* A screen pays from this many rows on, and this many for each dimension: each of its collisions
+ * also makes four passes over the dimensions. */
+#define LEAST_SCREENED_ROWS 320
+#define LEAST_SCREENED_RATIO 3
+
+/* Single precision screens only a body whose nearest wall is within this factor of 1. */
+#define THINNEST_SCREENED 1e-2
+
+/* An absent side, in single precision. */
+#define SINGLE_FAR 1e30
+
 static bool is_two_sided(const bl_slabs *slabs, size_t i)
 {
     return slabs->upper[i] - slabs->lower[i] < BL_FAR / 1e20;
@@ -136,10 +147,54 @@ billiard_status bl_tables_new(bl_pool *pool, const bl_rounded_body *rounded, bl_
     return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
 
+static size_t padded_twice(size_t count) { return 2 * bl_padded((count + 1) / 2); }
+
+void bl_tables_add_screen(bl_pool *pool, bl_walk_tables *tables)
+{
+    bl_walls *walls = &tables->walls;
+    size_t count = walls->normals.rows;
+    size_t rows = padded_twice(count);
+    bl_screen screen = {.rows = rows,
+                        .two_sided = padded_twice(walls->two_sided),
+                        .gram = BL_NEW(pool, float, count *rows),
+                        .width = BL_NEW(pool, float, rows),
+                        .nearest = tables->nearest_wall};
+    double *some = BL_NEW(pool, double, BL_BLOCK *count);
+    for (size_t first = 0; !pool->failed && first < count; first += BL_BLOCK) {
+        size_t now = count - first < BL_BLOCK ? count - first : BL_BLOCK;
+        bl_combine_rows(&walls->columns, now, bl_row(&walls->normals, first), walls->normals.stride,
+                        some, count);
+        for (size_t i = 0; i < now; i++) {
+            for (size_t j = 0; j < count; j++) {
+                screen.gram[(first + i) * rows + j] = (float)some[i * count + j];
+            }
+        }
+    }
+    for (size_t i = 0; !pool->failed && i < rows; i++) {
+        screen.width[i] = (float)(i < count ? fmin(walls->width[i], SINGLE_FAR) : SINGLE_FAR);
+    }
+    bl_pool_release(pool, some);
+    walls->screen = pool->failed ? (bl_screen){0} : screen;
+}
+
+static bool suits_screen(const bl_walk_tables *tables)
+{
+    size_t rows = tables->walls.rows;
+    return tables->curved == NULL && rows >= LEAST_SCREENED_ROWS &&
+           rows >= LEAST_SCREENED_RATIO * tables->dimension && rows * rows <= 2 * GRAM_BUDGET &&
+           tables->nearest_wall >= THINNEST_SCREENED &&
+           tables->nearest_wall <= 1 / THINNEST_SCREENED;
+}
+
 billiard_status bl_tables_add_gram(bl_pool *pool, bl_walk_tables *tables, billiard_error *error)
 {
     bl_walls *walls = &tables->walls;
-    if (walls->gram.values == NULL && walls->rows * walls->rows <= GRAM_BUDGET) {
+    if (walls->gram.values != NULL || walls->screen.gram != NULL) {
+        return BILLIARD_OK;
+    }
+    if (suits_screen(tables)) {
+        bl_tables_add_screen(pool, tables);
+    } else if (walls->rows * walls->rows <= GRAM_BUDGET) {
         walls->gram = bl_matrix_product(pool, &walls->normals, &walls->columns);
     }
     return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;

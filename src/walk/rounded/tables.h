@@ -29,6 +29,9 @@ billiard_status bl_tables_new(bl_pool *pool, const bl_rounded_body *rounded, bl_
 /* Speeds up reflections, unless it would pass its memory budget. */
 billiard_status bl_tables_add_gram(bl_pool *pool, bl_walk_tables *tables, billiard_error *error);
 
+/* What that adds where the rows are many. Check `pool->failed`. */
+void bl_tables_add_screen(bl_pool *pool, bl_walk_tables *tables);
+
 /* Lets whole batches sweep the axes at once, if the body has only walls. */
 billiard_status bl_tables_add_axes(bl_pool *pool, bl_walk_tables *tables, billiard_error *error);
 
