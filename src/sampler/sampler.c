@@ -7,6 +7,20 @@
 /* The most numbers in all the chains' summaries: 8 GB. */
 #define SUMMARY_LIMIT 1e9
 
+/* The default number of chains is halved, down to the least, until their summaries fit in 2 GB. */
+#define DEFAULT_SUMMARIES 2.5e8
+#define LEAST_DEFAULT_CHAINS 4
+
+static billiard_status check_chains(const billiard_body *body, size_t chains, billiard_error *error)
+{
+    double length = (double)billiard_summary_length(body->info.variables);
+    if (length * (double)chains > SUMMARY_LIMIT) {
+        return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "%zu variables allow at most %.0f chains",
+                       body->info.variables, SUMMARY_LIMIT / length - 0.5);
+    }
+    return BILLIARD_OK;
+}
+
 void billiard_sampler_free(billiard_sampler *sampler)
 {
     if (sampler != NULL) {
@@ -20,10 +34,7 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
 {
     const billiard_body *body = plan->body;
     size_t length = billiard_summary_length(body->info.variables);
-    if ((double)length * (double)options->chains > SUMMARY_LIMIT) {
-        return BL_FAIL(error, BILLIARD_ERROR_LIMIT, "%zu variables allow at most %.0f chains",
-                       body->info.variables, SUMMARY_LIMIT / (double)length - 0.5);
-    }
+    BL_TRY(check_chains(body, options->chains, error));
     bl_pool first = {0};
     billiard_sampler *made = BL_NEW(&first, billiard_sampler, 1);
     if (made == NULL) {
@@ -57,9 +68,8 @@ billiard_status bl_sampler_new(billiard_sampler **sampler, const billiard_plan *
         return BL_NO_MEMORY(error);
     }
     /* A point and the ends of an interval are the only places where a chain may rest. */
-    for (size_t c = 0;
-         body->info.dimension > (plan->domain == BILLIARD_BOUNDARY ? 1 : 0) && c < options->chains;
-         c++) {
+    bool must_move = body->info.dimension > (made->request.domain == BILLIARD_BOUNDARY ? 1 : 0);
+    for (size_t c = 0; must_move && c < options->chains; c++) {
         bl_summary_expect_motion(made->summaries + c * length);
     }
     *sampler = made;
@@ -122,6 +132,32 @@ static billiard_status start(billiard_sampler *sampler, const double *starts, bi
     return BILLIARD_OK;
 }
 
+static billiard_status read_options(const billiard_options *given, const billiard_body *body,
+                                    bl_options *ours, billiard_error *error)
+{
+    size_t *chains = &ours->options.chains;
+    double length = (double)billiard_summary_length(body->info.variables);
+    BL_TRY(bl_read_options(given, ours, error));
+    while (!ours->has_chains && *chains > LEAST_DEFAULT_CHAINS &&
+           length * (double)*chains > DEFAULT_SUMMARIES) {
+        *chains /= 2;
+    }
+    return check_chains(body, *chains, error);
+}
+
+static billiard_status follow(billiard_sampler **sampler, const billiard_plan *plan,
+                              const billiard_options *options, billiard_error *error)
+{
+    BL_GUARD_FLOATING_POINT;
+    BL_TRY(bl_sampler_new(sampler, plan, options, error));
+    billiard_status status = start(*sampler, options->starts, error);
+    if (status != BILLIARD_OK) {
+        billiard_sampler_free(*sampler);
+        *sampler = NULL;
+    }
+    return status;
+}
+
 billiard_status billiard_sampler_from_plan(billiard_sampler **sampler, const billiard_plan *plan,
                                            const billiard_options *options, billiard_error *error)
 {
@@ -130,15 +166,9 @@ billiard_status billiard_sampler_from_plan(billiard_sampler **sampler, const bil
     BL_GIVEN(plan, error);
     BL_GUARD_FLOATING_POINT;
     bl_options ours;
-    BL_TRY(bl_read_options(options, &ours, error));
+    BL_TRY(read_options(options, plan->body, &ours, error));
     BL_TRY(bl_plan_check_options(plan, &ours.options, error));
-    BL_TRY(bl_sampler_new(sampler, plan, &ours.options, error));
-    billiard_status status = start(*sampler, ours.options.starts, error);
-    if (status != BILLIARD_OK) {
-        billiard_sampler_free(*sampler);
-        *sampler = NULL;
-    }
-    return status;
+    return follow(sampler, plan, &ours.options, error);
 }
 
 billiard_status billiard_sampler_new(billiard_sampler **sampler, const billiard_body *body,
@@ -147,11 +177,12 @@ billiard_status billiard_sampler_new(billiard_sampler **sampler, const billiard_
 {
     BL_GIVEN(sampler, error);
     *sampler = NULL;
+    BL_GIVEN(body, error);
     bl_options ours;
     billiard_plan *plan;
-    BL_TRY(bl_read_options(options, &ours, error));
+    BL_TRY(read_options(options, body, &ours, error));
     BL_TRY(billiard_plan_new(&plan, body, domain, &ours.options, error));
-    billiard_status status = billiard_sampler_from_plan(sampler, plan, &ours.options, error);
+    billiard_status status = follow(sampler, plan, &ours.options, error);
     billiard_plan_free(plan);
     return status;
 }

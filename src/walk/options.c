@@ -37,7 +37,7 @@ billiard_status bl_read_options(const billiard_options *given, bl_options *ours,
         if (getentropy(&options->seed, sizeof options->seed) != 0) {
             return BL_FAIL(error, BILLIARD_ERROR_SYSTEM, "the system gives no fresh seed");
         }
-        /* Small enough to survive a run through a double, as in JSON or R, and never 0. */
+        /* Small enough to survive a trip through a double, as in JSON or R, and never 0. */
         options->seed = (options->seed >> 12) + 1;
     }
     options->zero_is_a_seed = true;

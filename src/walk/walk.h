@@ -13,7 +13,7 @@
 typedef struct bl_request {
     const billiard_body *body;
     billiard_domain domain;
-    const billiard_options *options; /* Walks read the density below, and never its. */
+    const billiard_options *options; /* Walks take the density from the next field. */
     const bl_density *density;       /* NULL if uniform. It outlasts the transition. */
     const bool *chosen_facets;       /* By facet number; NULL for the whole boundary. */
 } bl_request;
