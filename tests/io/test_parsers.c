@@ -158,13 +158,13 @@ static void refuses_sizes_past_the_limits(void **state)
     (void)state;
     assert_refused(bl_parse_ine, INE("99999999999999999999999 2 real"), BILLIARD_ERROR_LIMIT,
                    "2000000");
-    assert_refused(bl_parse_ine, INE("1 100002 real"), BILLIARD_ERROR_LIMIT, "columns");
+    assert_refused(bl_parse_ine, INE("1 1000002 real"), BILLIARD_ERROR_LIMIT, "columns");
     assert_refused(bl_parse_ine, INE("2000000 100000 real"), BILLIARD_ERROR_LIMIT, "100000000");
     static char text[10 * BILLIARD_MAX_VARIABLES] = "min";
     for (int j = 0, used = 3; j <= BILLIARD_MAX_VARIABLES; j++) {
         used += sprintf(text + used, "+x%d", j);
     }
-    assert_refused(bl_parse_lp, text, BILLIARD_ERROR_LIMIT, "100000 variables");
+    assert_refused(bl_parse_lp, text, BILLIARD_ERROR_LIMIT, "1000000 variables");
 }
 
 static void reads_one_model_in_three_layouts(void **state)
