@@ -52,22 +52,37 @@ static inline void irradiate(irradiation *self, const double *x, const double *n
     }
 }
 
-/* -1 where the middle of the pixel misses the chamber. A wall that gets no ray has shade 0. */
-static inline int shade_at(const irradiation *self, const billiard_body *body, int row, int column,
-                           double brightest)
+/* How squarely the far wall at a corner of a pixel faces the eye; 0 if the chamber is not there. */
+static inline double wall_at(const irradiation *self, const billiard_body *body, int row,
+                             int column)
 {
-    double eye[3], away[3];
-    billiard_hit entry;
+    double eye[3], away[3], normal[3] = {0};
+    billiard_hit entry, far;
     for (size_t j = 0; j < 3; j++) {
         away[j] = -view[2][j];
         eye[j] = self->centre[j] +
-                 self->pixel * ((column + 0.5 - COLUMNS / 2.0) * view[0][j] -
-                                (row + 0.5 - ROWS / 2.0) * view[1][j] + COLUMNS * view[2][j]);
+                 self->pixel * ((column - COLUMNS / 2.0) * view[0][j] -
+                                (row - ROWS / 2.0) * view[1][j] + COLUMNS * view[2][j]);
     }
-    check(billiard_body_enter(body, eye, away, &entry, NULL, NULL, NULL, &error));
-    return isinf(entry.distance)
-               ? -1
-               : (int)ceil((SHADES - 1) * sqrt(self->landed[row][column] / brightest));
+    check(billiard_body_enter(body, eye, away, &entry, &far, NULL, NULL, &error));
+    if (far.facet != BILLIARD_NO_FACET) {
+        check(billiard_body_normal(body, self->centre, far.facet, normal, NULL, &error));
+    }
+    return dot(view[2], normal);
+}
+
+/* -1 outside the chamber and on a sharp edge. A wall that gets no ray has the shade 0. */
+static inline int shade_at(const irradiation *self, const billiard_body *body, int row, int column,
+                           double brightest)
+{
+    double wall = wall_at(self, body, row, column);
+    for (int corner = 1; corner < 4; corner++) {
+        if (wall == 0 ||
+            fabs(wall_at(self, body, row + corner / 2, column + corner % 2) - wall) > 0.05) {
+            return -1;
+        }
+    }
+    return (int)ceil((SHADES - 1) * sqrt(self->landed[row][column] / brightest));
 }
 
 static inline void write_picture(const irradiation *self, const billiard_body *body,

@@ -1,11 +1,14 @@
 /** @file
- * Bodies other than polytopes given by rows. Free each with billiard_body_free(). Unless its
- * comment says otherwise, a body has one face, number 0, and a NULL `centre` is the origin.
+ * The constructors of bodies other than polytopes given by rows.
  *
- * A callback returns 0, or anything else to stop the work with BILLIARD_ERROR_CALLBACK, as does an
- * answer that is NaN or contradicts convexity. Callbacks run on the calling thread, and on several
- * at once only if a sampler or measure is given more than one thread. Their `data` must last as
- * long as the body and whatever is made from it.
+ * Each copies the arrays that it is given and makes a body, which you free with
+ * billiard_body_free(). Unless its comment says otherwise, the body has a single face with the
+ * number 0, and a NULL `centre` stands for the origin. Lengths must be from 1e-50 to 1e50.
+ *
+ * A callback returns 0 on success. Any other value stops the work with BILLIARD_ERROR_CALLBACK, and
+ * so does an answer that is NaN or that contradicts convexity. Callbacks run on the calling thread.
+ * They run on several threads at once only if a sampler or a measure is given more than one. Their
+ * `data` must last as long as the body and everything that is made from it.
  */
 #ifndef BILLIARD_SHAPES_H
 #define BILLIARD_SHAPES_H
@@ -14,41 +17,47 @@
 
 BILLIARD_BEGIN
 
-/** The ball of a positive radius. */
+/** Makes the ball of a positive radius about `centre`. */
 BILLIARD_API billiard_status billiard_body_ball(billiard_body **body, size_t variables,
                                                 const double *centre, double radius,
                                                 billiard_error *error);
 
 /**
- * The ellipsoid `centre + sum u[i] axes[i]`, `|u| <= 1`: each row of the square, non-singular
- * `axes` is a semi-axis. They need not be orthogonal.
+ * Makes the ellipsoid of the points `centre + sum u[i] axes[i]` with `|u| <= 1`. `axes` is a square
+ * matrix with one semi-axis in each row. The rows must be independent, but need not be orthogonal.
  */
 BILLIARD_API billiard_status billiard_body_ellipsoid(billiard_body **body, size_t variables,
                                                      const double *centre, const double *axes,
                                                      billiard_error *error);
 
-/** The ball of the l_p norm, for `p` from 1 to INFINITY, which numbers its facets as a box. */
+/**
+ * Makes the ball of the l_p norm, for `p` from 1 to INFINITY. For an infinite `p` it is a box, and
+ * has the facet numbers of one.
+ */
 BILLIARD_API billiard_status billiard_body_lp_ball(billiard_body **body, size_t variables,
                                                    const double *centre, double radius, double p,
                                                    billiard_error *error);
 
 /**
- * The cylinder `|x[0]| <= length / 2` of a radius about the first axis, in two or more variables.
- * Face 0 is the wall; 1 and 2 are the lower and the upper cap.
+ * Makes a cylinder about the first axis, from `x[0] = -length / 2` to `length / 2`, in two or more
+ * variables. Face 0 is the wall, face 1 the lower cap and face 2 the upper cap.
  */
 BILLIARD_API billiard_status billiard_body_cylinder(billiard_body **body, size_t variables,
                                                     double radius, double length,
                                                     billiard_error *error);
 
-/** The cylinder of billiard_body_cylinder() with half balls on its ends for caps. */
+/**
+ * Makes the cylinder of billiard_body_cylinder() with half a ball on each end. The half balls are
+ * its caps, and add to its length.
+ */
 BILLIARD_API billiard_status billiard_body_capsule(billiard_body **body, size_t variables,
                                                    double radius, double length,
                                                    billiard_error *error);
 
 /**
- * Makes a cone or a frustum about the first axis, in two or more variables. It is `lower_radius`
- * wide at `x[0] = -length / 2` and `upper_radius` wide at `x[0] = length / 2`. One of the radii may
- * be 0, which gives an apex. The faces are numbered as those of a cylinder.
+ * Makes a cone or a frustum about the first axis, in two or more variables. Its radius goes from
+ * `lower_radius` at `x[0] = -length / 2` to `upper_radius` at `x[0] = length / 2`. One of the radii
+ * may be 0, which gives an apex. The faces are numbered as those of a cylinder.
  */
 BILLIARD_API billiard_status billiard_body_cone(billiard_body **body, size_t variables,
                                                 double lower_radius, double upper_radius,
@@ -78,32 +87,38 @@ BILLIARD_API billiard_status billiard_body_mesh(billiard_body **body, const bill
                                                 billiard_error *error);
 
 /**
- * The convex hull of `count` points, which may be flat. It is a polytope with one row for each
- * facet if it is a simplex, or if a bound on the number of facets is low: 1.9 million up to three
- * dimensions, and at most 50,000 beyond. Otherwise it has one face. A width below about 1e-14 of
- * the coordinates' size counts as none.
+ * Makes the convex hull of `count` points, given one after another. It may be flat: a width below
+ * about 1e-14 of the size of the coordinates counts as none. If the hull is a simplex, or is sure
+ * to have few facets, it becomes a polytope with a row for each facet. Few means at most 1.9
+ * million up to three dimensions, and 50,000 beyond. Otherwise the whole boundary is face 0.
  */
 BILLIARD_API billiard_status billiard_body_hull(billiard_body **body, size_t variables,
                                                 size_t count, const double *points,
                                                 billiard_error *error);
 
-/** The zonotope `centre + sum u[i] generators[i]`, `|u[i]| <= 1`. Faces as for a hull. */
+/**
+ * Makes the zonotope of the points `centre + sum u[i] generators[i]` with every `|u[i]| <= 1`. Its
+ * faces are numbered as those of a hull are.
+ */
 BILLIARD_API billiard_status billiard_body_zonotope(billiard_body **body, size_t variables,
                                                     size_t count, const double *centre,
                                                     const double *generators,
                                                     billiard_error *error);
 
 /**
- * The points where `F[0] + sum x[j] F[j + 1]` is positive semidefinite. `matrices` holds the
- * `variables + 1` symmetric matrices, each `order` by `order`. Fails with
- * BILLIARD_ERROR_UNSUPPORTED if the sum is never definite, yet is semidefinite somewhere to within
- * about 1e-9 of its size.
+ * Makes the set of points where `F[0] + sum x[j] F[j + 1]` is positive semidefinite. `matrices`
+ * holds the `variables + 1` symmetric matrices F, each `order` by `order`. The call fails with
+ * BILLIARD_ERROR_UNSUPPORTED if the sum is nowhere definite, but is somewhere semidefinite to
+ * within about 1e-9 of its size.
  */
 BILLIARD_API billiard_status billiard_body_spectrahedron(billiard_body **body, size_t variables,
                                                          size_t order, const double *matrices,
                                                          billiard_error *error);
 
-/** The correlation matrices of an order, as their entries above the diagonal, row by row. */
+/**
+ * Makes the set of correlation matrices of an order. The variables are the entries above the
+ * diagonal, row by row.
+ */
 BILLIARD_API billiard_status billiard_body_correlations(billiard_body **body, size_t order,
                                                         billiard_error *error);
 
@@ -111,8 +126,8 @@ BILLIARD_API billiard_status billiard_body_correlations(billiard_body **body, si
 typedef int (*billiard_contains_fn)(void *data, const double *x, bool *inside);
 
 /**
- * Sets `distance` to the largest t with `x + t v` in the body, and `facet`, if it wants, to the
- * face there. `v` has unit length; `x` is inside, or on the boundary to within rounding.
+ * Sets `distance` to the largest t for which `x + t v` is in the body. It may also set `facet` to
+ * the face there. `v` has unit length, and `x` is inside or, to within rounding, on the boundary.
  */
 typedef int (*billiard_intersect_fn)(void *data, const double *x, const double *v, double *distance,
                                      size_t *facet);
@@ -135,14 +150,18 @@ typedef struct billiard_callbacks {
     void *data;                      /**< Passed to each callback. */
 } billiard_callbacks;
 
-/** A body given by three callbacks. Fails with BILLIARD_ERROR_OUTSIDE if the inner point is. */
+/**
+ * Makes a body from three callbacks. The call fails with BILLIARD_ERROR_OUTSIDE if the inner point
+ * is not inside.
+ */
 BILLIARD_API billiard_status billiard_body_callbacks(billiard_body **body,
                                                      const billiard_callbacks *callbacks,
                                                      billiard_error *error);
 
 /**
- * The points where a convex function is at most `level`. It may be INFINITY outside its domain.
- * Fails with BILLIARD_ERROR_OUTSIDE unless it is below `level` at `inner_point` (NULL: the origin).
+ * Makes the set of points where a convex function is at most `level`. The function may be INFINITY
+ * outside its domain. It must be below `level` at `inner_point`, which is the origin if NULL, or
+ * the call fails with BILLIARD_ERROR_OUTSIDE.
  */
 BILLIARD_API billiard_status billiard_body_sublevel(billiard_body **body, size_t variables,
                                                     billiard_gradient_fn function, void *data,
@@ -150,8 +169,9 @@ BILLIARD_API billiard_status billiard_body_sublevel(billiard_body **body, size_t
                                                     billiard_error *error);
 
 /**
- * A body known only by membership, within `outer_radius` of `inner_point` (NULL: the origin), which
- * must be strictly inside or the call fails with BILLIARD_ERROR_OUTSIDE. Normals are numerical.
+ * Makes a body from a test of membership alone, and finds its normals by differences. The body must
+ * lie within `outer_radius` of `inner_point`, which is the origin if NULL. That point must be
+ * strictly inside, or the call fails with BILLIARD_ERROR_OUTSIDE.
  */
 BILLIARD_API billiard_status billiard_body_membership(billiard_body **body, size_t variables,
                                                       billiard_contains_fn contains, void *data,

@@ -4,6 +4,7 @@
 
 #define ROOT_3 1.7320508075688772
 #define ROOT_5 2.2360679774997897
+#define BASE 3.141602510256809 /* The area of the regular polygon of 1,024 sides. */
 #define ROOT_6 2.4494897427831781
 
 billiard_body *meshed(soup mesh)
@@ -92,6 +93,21 @@ static billiard_body *polygon(size_t sides)
     return polytope(2, sides, (const double *)a, b);
 }
 
+/* Its sides touch the unit cylinder at x[2] = 0 and lean inwards by `slope`, up to x[2] = 1. */
+static billiard_body *many_sided(double slope)
+{
+    enum { SIDES = 1024 };
+    static double a[SIDES + 2][3] = {[SIDES] = {0, 0, -1}, {0, 0, 1}},
+                            b[SIDES + 2] = {[SIDES + 1] = 1};
+    for (size_t i = 0; i < SIDES; i++) {
+        a[i][0] = cos(2 * M_PI * (double)i / SIDES);
+        a[i][1] = sin(2 * M_PI * (double)i / SIDES);
+        a[i][2] = slope;
+        b[i] = 1;
+    }
+    return polytope(3, SIDES + 2, (const double *)a, b);
+}
+
 /* The unit cube less a corner, with a repeated row, and rows that touch an edge and a vertex. */
 static billiard_body *chipped_cube(void)
 {
@@ -128,6 +144,8 @@ MAKER(hexagon_in_space, slice(cube(3, -1, 1), 1, VECTOR(1, 1, 1), VECTOR(0)))
 MAKER(octahedron_in_4, slice(cube(4, -1, 1), 1, VECTOR(1, 1, 1, 1), VECTOR(0)))
 MAKER(needle_chip, sheared(chipped_cube(), 3, 300))
 MAKER(large_hull, hull_of(globe(9, 14)))
+MAKER(prism, many_sided(0))
+MAKER(pyramid, many_sided(1))
 MAKER(long_prism, product(polygon(100), cube(1, 0, 1e4)))
 MAKER(two_hexagons, product(polygon(6), polygon(6)))
 MAKER(oblique_prism, sheared(product(simplex(3), polygon(5)), 6, 1.5))
@@ -169,6 +187,8 @@ static const exact_body bodies[] = {
     {"chipped cube", chipped_cube, 5 / 6.0, 4.5 + ROOT_3 / 2},
     {"chipped needle", needle_chip, 0, 0},
     {"hull", large_hull, 0, 0},
+    {"prism", prism, BASE, 4 * BASE},
+    {"pyramid", pyramid, BASE / 3, (1 + M_SQRT2) * BASE},
     {"long prism", long_prism, 3.1426266043351152e4, 6.2852532086702304 * 10001},
     {"two hexagons", two_hexagons, 12, 48},
     {"oblique prism", oblique_prism, 0, 0},

@@ -2,9 +2,15 @@
  * all the others, and more from the convex hull of the poles. */
 #include "body/exact/polar.h"
 #include "body/run_qhull.h"
+#include "body/tolerance.h"
 
 #define MOST_CLIPPED 48 /* Poles, beyond which Qhull is quicker. */
 #define MOST_CORNERS (2 * MOST_CLIPPED)
+
+/* Qhull can take quadratic time to merge coplanar facets, as for a prism of many sides. With more
+ * poles than this it first tries nudging them apart, which stands if the nudge is only rounding. */
+#define MOST_MERGED 1000
+#define LARGEST_NUDGE 2e-13
 
 /* Clipping starts from a square this much wider than the body's least width, and tries one this
  * much wider again until the face fits. A huge square would cost the corners their digits. */
@@ -14,11 +20,16 @@
 /* A smaller tile, next to the body's least width, is where a needless side touches an edge. */
 #define SMALLEST_TILE 1e-14
 
+/* The tiles of a closed surface have area vectors that cancel, to within this share. */
+#define CLOSED 1e-9
+
 typedef struct tiler {
     bl_pool *pool;
     const bl_polar *polar;
     bl_tiling *tiling;
     size_t room;
+    bl_xyz sum;  /* Of the tiles' outward area vectors, */
+    double area; /* and of their lengths. */
 } tiler;
 
 static void reserve_tiles(tiler *self, size_t room)
@@ -30,7 +41,7 @@ static void reserve_tiles(tiler *self, size_t room)
 }
 
 /* A segment has its last corner twice. */
-static void add_tile(const tiler *self, const bl_pole *pole, bl_xyz a, bl_xyz b, bl_xyz c)
+static void add_tile(tiler *self, const bl_pole *pole, bl_xyz a, bl_xyz b, bl_xyz c)
 {
     const double *axes = self->polar->axes[0];
     bl_tiling *tiling = self->tiling;
@@ -39,7 +50,9 @@ static void add_tile(const tiler *self, const bl_pole *pole, bl_xyz a, bl_xyz b,
     if (bl_xyz_dot(extent, extent) < SMALLEST_TILE * SMALLEST_TILE || tiling->count == self->room) {
         return;
     }
-    double length = bl_xyz_length(pole->normal);
+    double area = bl_xyz_length(extent), length = bl_xyz_length(pole->normal);
+    self->sum = bl_xyz_along(self->sum, area / bl_xyz_length(pole->point), pole->point);
+    self->area += area;
     tiling->normals[tiling->count] =
         (bl_xyz){pole->normal.x / length, pole->normal.y / length, pole->normal.z / length};
     tiling->tiles[tiling->count++] = (bl_tile){bl_xyz_along(tiling->centre, 1, bl_xyz_map(axes, a)),
@@ -82,7 +95,7 @@ static size_t start_face(size_t dimension, bl_xyz pole, double reach, bl_xyz *co
 
 /* Two faces part along the same wall, to the bit, so they neither overlap nor leave a gap however
  * nearly parallel they are. Returns false if the face does not fit within `reach`. */
-static bool clip_face(const tiler *self, const bl_pole *pole, double reach)
+static bool clip_face(tiler *self, const bl_pole *pole, double reach)
 {
     const bl_polar *polar = self->polar;
     bl_xyz room[2][MOST_CORNERS];
@@ -121,6 +134,8 @@ static void tile_by_clipping(tiler *self)
     bool fits = false;
     for (double reach = WIDER; !fits && reach < WIDEST; reach *= WIDER) {
         self->tiling->count = 0;
+        self->sum = (bl_xyz){0};
+        self->area = 0;
         fits = true;
         for (size_t k = 0; fits && k < self->polar->count; k++) {
             const bl_pole *pole = &self->polar->poles[k];
@@ -144,6 +159,9 @@ static billiard_status read_edges(qhT *qh, void *data, billiard_error *error)
 {
     tiler *self = data;
     size_t d = self->polar->dimension;
+    if (qh->JOGGLEmax > LARGEST_NUDGE && qh->JOGGLEmax < REALmax / 2) {
+        return BILLIARD_OK;
+    }
     const facetT **hubs = BL_NEW(self->pool, const facetT *, self->polar->count);
     reserve_tiles(self, d * (size_t)qh->num_facets);
     if (self->pool->failed) {
@@ -175,7 +193,13 @@ static billiard_status tile_by_hull(tiler *self, billiard_error *error)
     for (size_t k = 0; k < count; k++) {
         bl_xyz_store(points + k * d, self->polar->poles[k].point);
     }
-    billiard_status status = bl_run_qhull("Qt", d, count, points, read_edges, self, error);
+    billiard_status status = BILLIARD_OK;
+    if (count > MOST_MERGED) {
+        status = bl_run_qhull("QJ1e-14", d, count, points, read_edges, self, error);
+    }
+    if (status == BILLIARD_OK && self->tiling->count == 0) {
+        status = bl_run_qhull("Qt", d, count, points, read_edges, self, error);
+    }
     bl_pool_release(self->pool, points);
     return status;
 }
@@ -184,10 +208,17 @@ billiard_status bl_tile_polytope(bl_pool *kept, const bl_polar *polar, bl_tiling
                                  billiard_error *error)
 {
     *tiling = (bl_tiling){.dimension = polar->dimension, .centre = polar->centre};
-    tiler self = {kept, polar, tiling, 0};
-    if (polar->count > MOST_CLIPPED) {
-        return tile_by_hull(&self, error);
+    tiler self = {.pool = kept, .polar = polar, .tiling = tiling};
+    for (size_t j = 0; j < polar->dimension; j++) {
+        if (!(polar->axes[j][j] > BL_SMALLEST && polar->axes[j][j] < BL_LARGEST)) {
+            return BILLIARD_OK; /* Its volume might not fit in a double. */
+        }
     }
-    tile_by_clipping(&self);
+    if (polar->count > MOST_CLIPPED) {
+        BL_TRY(tile_by_hull(&self, error));
+    } else {
+        tile_by_clipping(&self);
+    }
+    tiling->count = bl_xyz_length(self.sum) < CLOSED * self.area ? tiling->count : 0;
     return kept->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
