@@ -6,7 +6,9 @@
 #include "signals.h"
 #include "spelling.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -49,6 +51,19 @@ static outcome dispatch(int count, char **words)
     return MISUSED;
 }
 
+/* An output file would otherwise take a closed stream's number, and get the messages. Writing to
+ * these fails, as it should. */
+static void plug_closed_streams(void)
+{
+    int descriptor;
+    do {
+        descriptor = open("/dev/null", O_RDONLY);
+    } while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+}
+
 int main(int count, char **words)
 {
     if (count < 2) {
@@ -56,6 +71,7 @@ int main(int count, char **words)
         return MISUSED;
     }
     setvbuf(stderr, NULL, _IOLBF, 0);
+    plug_closed_streams();
     catch_signals();
     prepare_decimals();
     outcome result = dispatch(count - 1, words + 1);

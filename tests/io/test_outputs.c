@@ -107,6 +107,8 @@ static void summarises_the_draws_that_it_writes(void **state)
     assert_summary_matches("cube:2 --boundary", 30000, 0.004);
     /* The first draws of a chain this slow say little of the later ones. */
     assert_summary_matches("ball:60 --walk hit-and-run --chains 1 --thin 1", 30000, 0.004);
+    /* So many variables get fewer bins. */
+    assert_summary_matches("cube:9000", 700, 0.004);
     assert_run("billiard sample birkhoff:1 -n 1 --no-output --summary -", 0, "");
     assert_string_equal(contents("out", NULL),
                         "variable,mean,sd,min,q2.5,q5,q25,q50,q75,q95,q97.5,max,ess,rhat\n"
@@ -202,6 +204,15 @@ static void resumes_a_fresh_seed_after_a_full_disk(void **state)
                0, "");
 }
 
+static void messages_stay_out_of_the_draws_if_standard_error_is_closed(void **state)
+{
+    (void)state;
+    assert_run(
+        "for n in 5 9; do billiard sample cube:2 -n $n --seed 1 -o q.csv --checkpoint q 2>&-; "
+        "done; billiard sample cube:2 -n 9 --seed 1 | cmp - q.csv",
+        0, "");
+}
+
 static void waits_for_a_writer_that_is_about_to_end(void **state)
 {
     (void)state;
@@ -240,6 +251,7 @@ int main(void)
         cmocka_unit_test(plots_histograms_and_traces),
         cmocka_unit_test(resumes_to_the_files_of_an_unbroken_run),
         cmocka_unit_test(resumes_a_fresh_seed_after_a_full_disk),
+        cmocka_unit_test(messages_stay_out_of_the_draws_if_standard_error_is_closed),
         cmocka_unit_test(waits_for_a_writer_that_is_about_to_end),
         cmocka_unit_test(refuses_a_checkpoint_that_does_not_fit),
     };
