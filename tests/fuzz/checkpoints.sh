@@ -13,6 +13,6 @@ clang -std=c11 -D_DEFAULT_SOURCE -g -O1 -fsanitize=fuzzer,address,undefined \
     -fno-sanitize-recover=all -I"$root/include" -I"$root/src" -I"$root/tests" \
     -o "$work/checkpoints" "$root/tests/fuzz/checkpoints.c" "$root/tests/robustness/catalogue.c" \
     "$root/tests/robustness/usage.c" "$work/build/src/libbilliard.a" -lcamd -lsuitesparseconfig \
-    $(pkg-config --libs gsl openblas qhull_r zlib)
-OPENBLAS_NUM_THREADS=1 exec "$work/checkpoints" -max_total_time="${2:-600}" -timeout=20 \
+    $(pkg-config --libs gsl qhull_r zlib)
+exec "$work/checkpoints" -max_total_time="${2:-600}" -timeout=20 \
     -artifact_prefix="$work/" "$work/corpus/"
