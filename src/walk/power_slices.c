@@ -74,7 +74,9 @@ static billiard_status build(const bl_walk *walk, const bl_request *request,
     self->common.base.width = 2;
     self->common.scratch = BL_POWER_SCRATCH * n;
     self->callback = (bl_density){.variables = n, .callback = density->callback};
-    self->edges = bl_assorted_edges(pool, &body->frame.basis);
+    const billiard_options *options = request->options;
+    bl_progress progress = {options->progress, options->progress_data, BILLIARD_WARMING_UP};
+    BL_TRY(bl_assorted_edges(pool, &body->frame.basis, &progress, &self->edges, error));
     self->hessian = bl_density_sparse_hessian(pool, density);
     self->gradient = BL_NEW(pool, double, 4 * n);
     bl_sparse columns = bl_sparse_transposed(pool, &self->common.rows);
@@ -135,6 +137,10 @@ extern const bl_walk bl_power_slices;
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)
 {
     const billiard_body *body = warmup->request.body;
+    if (rival < INFINITY) {
+        /* Only sweeps in vector lanes come before this walk, and where they mix they are faster. */
+        return BILLIARD_OK;
+    }
     BL_TRY(build(&bl_power_slices, &warmup->request, &tuned->transition, error));
     double least = ((bl_power_walk *)tuned->transition)->least_parameter;
     bl_tally tally;

@@ -71,6 +71,25 @@ static void constraints_of_every_kind_hold(void **state)
     billiard_body_free(body);
 }
 
+static void many_equations_all_hold(void **state)
+{
+    (void)state;
+    billiard_body *body;
+    assert_ok(billiard_body_birkhoff(&body, 3, &error), &error);
+    billiard_density density = {.dirichlet =
+                                    (double[]){0.45, 0.45, 0.45, 0.45, 0.45, 0.45, 2, 2, 2}};
+    draws found = sample(body, density, BILLIARD_DEFAULT_WALK);
+    assert_passes(check_moment(&found, 4, 1, 1.0 / 3));
+    for (const double *x = found.points; x < found.points + 9 * DRAWS; x += 9) {
+        for (size_t i = 0; i < 3; i++) {
+            assert_close(x[3 * i] + x[3 * i + 1] + x[3 * i + 2], 1, 1e-12);
+            assert_close(x[i] + x[3 + i] + x[6 + i], 1, 1e-12);
+        }
+    }
+    free_draws(&found);
+    billiard_body_free(body);
+}
+
 /* In the unit ball the squares of the variables are Dirichlet with half the parameters. */
 static void a_curved_body_takes_powers_inside_and_on_its_boundary(void **state)
 {
@@ -132,6 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_down_to_a_tenth_converge),
         cmocka_unit_test(constraints_of_every_kind_hold),
+        cmocka_unit_test(many_equations_all_hold),
         cmocka_unit_test(a_curved_body_takes_powers_inside_and_on_its_boundary),
         cmocka_unit_test(powers_multiply_a_gaussian_or_a_callback),
         cmocka_unit_test(a_face_where_a_power_vanishes_gets_no_draws),

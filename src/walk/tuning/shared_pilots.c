@@ -3,7 +3,12 @@
 #include "walk/modes/modes.h"
 #include "walk/specular.h"
 
+#include <float.h>
+
 #define SCATTERING_ROUNDS 3
+
+/* An effective draw takes about this many values or gradients of a general factor, at the least. */
+#define LEAST_CALLS 50
 
 billiard_status bl_round_if_worthwhile(const bl_warmup *warmup, double rival, bool *worthwhile,
                                        billiard_error *error)
@@ -62,9 +67,24 @@ static billiard_status disperse_inside(bl_pilots *pilots, billiard_error *error)
     return bl_drop_rounding(pilots, &pilots->scales, error);
 }
 
+/* In rounded coordinates powers cost as much as a callback, and so does rounding to them. A
+ * negative one is also too steep to follow, so any walk that mixes is better. */
+static double least_work_under_powers(const bl_density *density)
+{
+    if (density == NULL || density->powers == NULL || bl_density_has_callback(density)) {
+        return 0;
+    }
+    return bl_density_is_log_concave(density) ? LEAST_CALLS * bl_callback_work(density->variables)
+                                              : DBL_MAX;
+}
+
 billiard_status bl_pilots_inside(bl_warmup *warmup, double rival, bl_pilots **pilots,
                                  billiard_error *error)
 {
+    if (rival < least_work_under_powers(warmup->request.density)) {
+        *pilots = NULL;
+        return BILLIARD_OK;
+    }
     return share(warmup, rival, disperse_inside, pilots, error);
 }
 
