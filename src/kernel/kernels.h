@@ -158,6 +158,8 @@ typedef struct bl_kernels {
                    size_t stride);
     /* Turns 2 * `pairs` uniform numbers in the open unit interval into normal ones. */
     void (*gaussians)(size_t pairs, double *values);
+    /* Turns numbers in (0, 1] into exponential ones of mean 2, and returns their sum. */
+    double (*exponentials)(size_t count, double *values);
 
     /* For each of `count` normal laws of deviation 1 about `centres`, cut to the interval from the
      * finite `lower` to `upper`: writes the quantile at `shares`, less the centre, and adds the

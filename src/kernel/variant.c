@@ -1,5 +1,6 @@
 /* Compiled once for each instruction set, with BL_VARIANT as its name. */
 #include "kernel/dense.h"
+#include "kernel/exponentials.h"
 #include "kernel/flight.h"
 #include "kernel/line_sweep.h"
 #include "kernel/mesh.h"
@@ -42,6 +43,7 @@ TABLE(BL_VARIANT) = {
     .tridiagonalise = tridiagonalise,
     .random = random_numbers,
     .gaussians = gaussians,
+    .exponentials = exponentials,
     .truncated_normals = truncated_normals,
     .orbit = orbit,
     .gibbs = gibbs,

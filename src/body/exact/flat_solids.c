@@ -61,16 +61,6 @@ static void facet_normal(const bl_solid *solid, size_t patch, double *normal)
     project_row(self, side / 2, -bl_side_sign(side) / self->length[side / 2], normal);
 }
 
-static double exponentials(size_t count, double *values)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        values[i] = -log(values[i]);
-        sum += values[i];
-    }
-    return sum;
-}
-
 static size_t draw_by_rows(const bl_solid *solid, size_t patch, const bl_ingredients *from,
                            double *point, double *normal)
 {
@@ -82,10 +72,14 @@ static size_t draw_by_rows(const bl_solid *solid, size_t patch, const bl_ingredi
         if (patch != BL_INSIDE) {
             values[patch] = 1; /* Its exponential number is 0. */
         }
-        unit = 1 / exponentials(count, values);
+        unit = 1 / self->kernels->exponentials(count, values);
     }
-    for (size_t i = 0; i < count; i++) {
-        values[i] = self->start[i] + self->span[i] * (unit * values[i]);
+    if (count >= BL_PAD) {
+        self->kernels->multiply(count, self->span, values, values);
+        self->kernels->along(count, self->start, unit, values, values);
+    }
+    for (size_t i = 0; count < BL_PAD && i < count; i++) {
+        values[i] = self->start[i] + unit * (self->span[i] * values[i]);
     }
     if (patch != BL_INSIDE) {
         values[side / 2] = *bl_side_bound(&self->rows, side);

@@ -1,4 +1,5 @@
 #include "body/exact/vertex_system.h"
+#include "kernel/kernels.h"
 #include "linalg/dense.h"
 #include "linalg/sparse.h"
 #include <math.h>
@@ -107,7 +108,10 @@ static void take_triangular_rows(ordering *self, const bl_sparse *columns, bl_ve
         }
         size_t j = all->columns[pivot];
         take_row(self, i, 1 / all->values[pivot], system);
-        system->unknowns[system->triangular++] = j;
+        size_t at = system->triangular++;
+        system->unknowns[at] = j;
+        system->plain += system->plain == at && system->sources[at] == at && j == at &&
+                         bl_rows_entries(&system->rows) == 0;
         self->found[j] = true;
         for (size_t k = columns->starts[j]; k < columns->starts[j + 1]; k++) {
             self->open[columns->indices[k]]--;
@@ -216,7 +220,8 @@ billiard_status bl_vertex_system_new(bl_pool *pool, const bl_facet_rows *rows,
                                      const billiard_info *info, bl_vertex_system *system,
                                      billiard_error *error)
 {
-    *system = (bl_vertex_system){.left_out = SIZE_MAX, .centre = info->interior_point};
+    *system = (bl_vertex_system){
+        .left_out = SIZE_MAX, .centre = info->interior_point, .kernels = bl_kernel_variant(0)};
     if (rows->equations.count > BILLIARD_MAX_ENTRIES / 4 / rows->equations.variables) {
         return BILLIARD_OK;
     }
@@ -230,7 +235,11 @@ void bl_vertex_solve(const bl_vertex_system *system, const double *values, doubl
 {
     const bl_rows *rows = &system->rows;
     size_t size = system->inverse.rows;
-    for (size_t i = 0; i < rows->count; i++) {
+    size_t in_vectors = system->plain / BL_PAD * BL_PAD;
+    if (in_vectors > 0) {
+        system->kernels->multiply(in_vectors, system->scales, values, x);
+    }
+    for (size_t i = in_vectors; i < rows->count; i++) {
         size_t source = system->sources[i];
         double value = system->scales[i] * (source != SIZE_MAX ? values[source] : rows->lower[i]);
         for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {

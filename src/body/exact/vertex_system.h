@@ -16,6 +16,8 @@ typedef struct bl_vertex_system {
      * equation has its value in `lower`. */
     bl_rows rows;
     size_t triangular;
+    size_t plain; /* So many of the first are bounds, each with the number of its variable. */
+    const struct bl_kernels *kernels;
     size_t *sources; /* The facets' row that each came from, or SIZE_MAX for an equation. */
     size_t *unknowns;
     double *scales;    /* One over each pivot. */
