@@ -1,8 +1,8 @@
 /** @file
- * The sampler: tuned chains, on vector units and threads, that say how good their draws are.
+ * The sampler chooses and tunes a walk, runs chains of it, and says how good their draws are.
  *
- * Whatever walks can fail with BILLIARD_CANCELLED, and with BILLIARD_ERROR_CALLBACK if the body or
- * the density has callbacks.
+ * Every function here that moves chains fails with BILLIARD_CANCELLED if the progress callback asks
+ * it to stop, and with BILLIARD_ERROR_CALLBACK if a callback of the body or the density fails.
  */
 #ifndef BILLIARD_SAMPLER_H
 #define BILLIARD_SAMPLER_H
@@ -26,23 +26,24 @@ typedef enum billiard_domain {
 /** The options of plans, samplers and measures. NULL stands for all the defaults. */
 typedef struct billiard_options {
     size_t size;                     /**< `sizeof(billiard_options)`. */
-    uint64_t seed;                   /**< 0 takes a fresh seed from the system, */
-    bool zero_is_a_seed;             /**< unless this is set. */
-    bool no_rounding;                /**< Walk in the body as it is given. */
+    uint64_t seed;                   /**< By default the system gives a fresh one. */
+    bool zero_is_a_seed;             /**< Take a `seed` of 0 as it is. */
+    bool no_rounding;                /**< Walk in the body as it is, however long and thin. */
     billiard_walk walk;              /**< By default the fastest for the body. */
     size_t thin;                     /**< The walk's steps between draws; by default, tuned. */
-    size_t chains;                   /**< How many chains to run; by default 32. */
+    size_t chains;                   /**< By default 32, or fewer past 100,000 variables. */
     size_t first_chain;              /**< The number of the first, to split a run over processes. */
     size_t threads;                  /**< By default 1. The draws do not depend on it. */
     const billiard_density *density; /**< By default uniform. */
-    billiard_progress_fn progress;   /**< Optional. */
+    billiard_progress_fn progress;   /**< Hears of progress, and can cancel. It may be NULL. */
     void *progress_data;             /**< Passed to `progress`. */
     const size_t *facets; /**< On the boundary, draw only on the faces with these numbers. */
     size_t facet_count;   /**< How many `facets` there are; 0 for the whole boundary. */
     const double *starts; /**< A point for each chain to begin at, with no burn-in. */
 } billiard_options;
 
-/** A body's rounding, walk, tuning and starting points for one target. Immutable. */
+/** The result of warm-up for one body and density: a tuned walk and its starts. It never changes.
+ */
 typedef struct billiard_plan billiard_plan;
 
 /** Chains that follow a plan. Chain c depends only on the plan, the seed and c. */
@@ -104,8 +105,8 @@ BILLIARD_API billiard_status billiard_sampler_draw(billiard_sampler *sampler, si
                                                    double *points, billiard_error *error);
 
 /**
- * billiard_sampler_draw() on the boundary, with each draw's face and unit inward normal. Either
- * array may be NULL.
+ * Draws on the boundary as billiard_sampler_draw() does, and also writes each draw's face and unit
+ * inward normal. Either of those two arrays may be NULL.
  */
 BILLIARD_API billiard_status billiard_sampler_draw_facets(billiard_sampler *sampler, size_t count,
                                                           double *points, size_t *facets,
@@ -118,7 +119,7 @@ BILLIARD_API billiard_status billiard_sampler_draw_facets(billiard_sampler *samp
 BILLIARD_API billiard_status billiard_sampler_run(billiard_sampler *sampler,
                                                   const billiard_run *run, billiard_error *error);
 
-/** Fills `settings`. */
+/** Tells which seed, walk and thinning the sampler uses, and how many draws it has given. */
 BILLIARD_API billiard_status billiard_sampler_settings(const billiard_sampler *sampler,
                                                        billiard_settings *settings,
                                                        billiard_error *error);
@@ -133,16 +134,16 @@ BILLIARD_API billiard_status billiard_sampler_diagnose(const billiard_sampler *s
                                                        billiard_error *error);
 
 /**
- * billiard_summary_length() numbers for each chain, which the sampler owns; valid until it next
- * draws. NULL for NULL.
+ * Gives the chains' running summaries, which are billiard_summary_length() numbers each. The
+ * sampler owns them, and they are valid until it next draws. The result is NULL if the sampler is.
  */
 BILLIARD_API const double *billiard_sampler_summaries(const billiard_sampler *sampler);
 
 /**
- * Rounds the body and tunes a walk with pilot chains, for any number of samplers. Free the plan
- * with billiard_plan_free(). Fails with BILLIARD_ERROR_EMPTY; with BILLIARD_ERROR_UNBOUNDED, unless
- * the target is a Gaussian inside a polyhedron; and with BILLIARD_ERROR_UNSUPPORTED for a walk of
- * the other domain or the boundary of a point.
+ * Warms up: it chooses and tunes a walk, which any number of samplers can then follow. Free the
+ * plan with billiard_plan_free(). It fails with BILLIARD_ERROR_EMPTY if the body is empty, and with
+ * BILLIARD_ERROR_UNBOUNDED if the density has no finite integral over it. It fails with
+ * BILLIARD_ERROR_UNSUPPORTED if the walk that you name does not suit the body, domain or density.
  */
 BILLIARD_API billiard_status billiard_plan_new(billiard_plan **plan, const billiard_body *body,
                                                billiard_domain domain,
@@ -152,7 +153,11 @@ BILLIARD_API billiard_status billiard_plan_new(billiard_plan **plan, const billi
 /** Gives up the handle. The plan lasts until its samplers are freed too. */
 BILLIARD_API void billiard_plan_free(billiard_plan *plan);
 
-/** Makes a sampler for a plan, with the seed, chains, threads and progress of `options`. */
+/**
+ * Makes a sampler that follows a plan, with the seed, chains, starts, thinning, threads and
+ * progress of `options`. It fails with BILLIARD_ERROR_MISMATCH if they ask for another density,
+ * walk, rounding or set of faces than the plan has.
+ */
 BILLIARD_API billiard_status billiard_sampler_from_plan(billiard_sampler **sampler,
                                                         const billiard_plan *plan,
                                                         const billiard_options *options,
@@ -192,7 +197,7 @@ BILLIARD_API billiard_status billiard_plan_save(const billiard_plan *plan, void 
  * Loads a plan that was saved for the same body. A density's callback cannot be saved: give it
  * again in `options`. Fails with BILLIARD_ERROR_FORMAT if the buffer is cut short or damaged, and
  * with BILLIARD_ERROR_MISMATCH if it is for another body, the callback is missing, or `options`
- * gives other built-in factors.
+ * asks for another density, walk, rounding or set of faces.
  */
 BILLIARD_API billiard_status billiard_plan_load(billiard_plan **plan, const billiard_body *body,
                                                 const void *buffer, size_t size,
@@ -204,8 +209,9 @@ BILLIARD_API billiard_status billiard_sampler_save(const billiard_sampler *sampl
                                                    size_t *size, billiard_error *error);
 
 /**
- * Continues from a checkpoint, with the threads, progress and density callback of `options`. Fails
- * as billiard_plan_load() does.
+ * Continues from a checkpoint, with the threads, progress, thinning and density callback of
+ * `options`. It fails as billiard_plan_load() does, and also if they ask for another seed or other
+ * chains.
  */
 BILLIARD_API billiard_status billiard_sampler_load(billiard_sampler **sampler,
                                                    const billiard_body *body, const void *buffer,
@@ -216,7 +222,7 @@ BILLIARD_API billiard_status billiard_sampler_load(billiard_sampler **sampler,
 BILLIARD_API billiard_status billiard_sampler_save_file(const billiard_sampler *sampler,
                                                         const char *path, billiard_error *error);
 
-/** billiard_sampler_load() from a file. Can fail with BILLIARD_ERROR_SYSTEM. */
+/** Loads a checkpoint from a file, and fails with BILLIARD_ERROR_SYSTEM if it cannot be read. */
 BILLIARD_API billiard_status billiard_sampler_load_file(billiard_sampler **sampler,
                                                         const billiard_body *body, const char *path,
                                                         const billiard_options *options,

@@ -40,15 +40,9 @@ static billiard_status scatter(void *data, bl_stream stream, size_t steps, billi
     bl_active_refresh(batch, &batch->all);
     for (size_t i = 0; i < batch->all.count; i++) {
         bl_chain_state *chain = &batch->chains[i];
-        bool inside = tables->kernels->within(&tables->walls, chain->flight.slack, 0);
-        if (inside && tables->curved != NULL) {
-            BL_TRY(tables->curved->oracles->contains(tables->curved, chain->at.point, &inside,
-                                                     chain->scratch, error));
-            chain->tally.work += tables->curved->cost;
-        }
-        chain->rejected = !inside;
+        chain->rejected = !tables->kernels->within(&tables->walls, chain->flight.slack, 0);
     }
-    return BILLIARD_OK;
+    return bl_batch_reject_outside(batch, error);
 }
 
 static const bl_walk scattering = {.batch = &bl_rounded_batch_ops, .advance = scatter};

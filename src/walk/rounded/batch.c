@@ -303,6 +303,22 @@ billiard_status bl_batch_judge(bl_rounded_batch *batch, bool exact, billiard_err
     return BILLIARD_OK;
 }
 
+billiard_status bl_batch_reject_outside(bl_rounded_batch *batch, billiard_error *error)
+{
+    const bl_shape *curved = batch->tables->curved;
+    for (size_t i = 0; curved != NULL && i < batch->all.count; i++) {
+        bl_chain_state *chain = &batch->chains[i];
+        bool inside = false;
+        if (!chain->rejected) {
+            BL_TRY(
+                curved->oracles->contains(curved, chain->at.point, &inside, chain->scratch, error));
+            chain->tally.work += curved->cost;
+        }
+        chain->rejected = !inside;
+    }
+    return BILLIARD_OK;
+}
+
 billiard_status bl_chain_cast(const bl_rounded_batch *batch, bl_chain_state *chain,
                               const double *direction, billiard_hit *hit, double *normal,
                               billiard_error *error)

@@ -129,6 +129,10 @@ billiard_status bl_batch_settle(bl_rounded_batch *batch, bool exact, billiard_er
 /* bl_batch_settle() for a move that has just refreshed the slacks itself. */
 billiard_status bl_batch_judge(bl_rounded_batch *batch, bool exact, billiard_error *error);
 
+/* Rejects the move of each chain that is outside the curved shape, which bl_batch_settle() does not
+ * ask. A move along a chord or a flight has no need of it. */
+billiard_status bl_batch_reject_outside(bl_rounded_batch *batch, billiard_error *error);
+
 /* Casts on the curved shape; a ray that starts outside it, by rounding, rejects the move. */
 billiard_status bl_chain_cast(const bl_rounded_batch *batch, bl_chain_state *chain,
                               const double *direction, billiard_hit *hit, double *normal,

@@ -36,15 +36,12 @@ static billiard_status draw_in(bl_rounded_batch *batch, billiard_error *error)
     const bl_walk_tables *tables = batch->tables;
     bl_chain_state *chain = batch->chains;
     double inset = INSET;
-    bool inside = false;
-    for (int tries = 0; !inside && tries < MOST_INSETS; tries++) {
+    chain->rejected = true;
+    for (int tries = 0; chain->rejected && tries < MOST_INSETS; tries++) {
         bl_scale(tables->dimension, 1 - inset, chain->at.point);
         bl_active_refresh(batch, &batch->all);
-        inside = tables->kernels->within(&tables->walls, chain->flight.slack, 0);
-        if (inside && tables->curved != NULL) {
-            BL_TRY(tables->curved->oracles->contains(tables->curved, chain->at.point, &inside,
-                                                     chain->scratch, error));
-        }
+        chain->rejected = !tables->kernels->within(&tables->walls, chain->flight.slack, 0);
+        BL_TRY(bl_batch_reject_outside(batch, error));
         inset = fmin(INSET_GROWTH * inset, 0.5);
     }
     return BILLIARD_OK;
