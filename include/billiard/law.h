@@ -1,6 +1,6 @@
 /** @file
- * Random directions about a normal, drawn from the caller's generator, and their densities. None of
- * these calls allocates. A normal may have any non-zero length, and a direction has unit length.
+ * Random directions about a normal, drawn from the caller's generator, and their densities. A
+ * normal may have any non-zero length, and a direction has unit length.
  */
 #ifndef BILLIARD_LAW_H
 #define BILLIARD_LAW_H
@@ -30,7 +30,9 @@ BILLIARD_API billiard_status billiard_cosine_direction(const gsl_rng *rng, size_
 
 /**
  * Does billiard_direction() within the affine hull of `body`, about a normal from
- * billiard_body_normal(). Fails with BILLIARD_ERROR_UNSUPPORTED if the body is a point.
+ * billiard_body_normal(). Fails with BILLIARD_ERROR_UNSUPPORTED if the body is a point. Alone among
+ * these calls it allocates, and only for a polytope with equations and hundreds of variables;
+ * billiard_body_bounce() does not.
  */
 BILLIARD_API billiard_status billiard_body_direction(const billiard_body *body, const gsl_rng *rng,
                                                      billiard_law law, const double *normal,

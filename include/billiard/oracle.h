@@ -3,7 +3,8 @@
  *
  * The oracles neither lock nor allocate. Their `workspace` may be NULL for a polytope given by
  * rows, a mesh, a ball, an ellipsoid, a cylinder, a cone and a capsule. Any other body needs one
- * for each thread. On a body with callbacks they can fail with BILLIARD_ERROR_CALLBACK. Whole
+ * for each thread. Without one, the normal of a polytope with equations and hundreds of variables
+ * does allocate. On a body with callbacks they can fail with BILLIARD_ERROR_CALLBACK. Whole
  * bounces, batches and rays from outside are in rays.h.
  */
 #ifndef BILLIARD_ORACLE_H

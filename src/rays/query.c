@@ -1,6 +1,7 @@
 #include "rays/query.h"
 #include "body/tolerance.h"
 #include "kernel/magnitudes.h"
+#include "walk/law.h"
 #include <math.h>
 
 /* Shapes square their arguments, so they see no point so far away that only a polytope can hold it.
@@ -195,13 +196,13 @@ billiard_status bl_query_direction(bl_query query, const gsl_rng *rng, billiard_
     const billiard_body *body = query.tracer.body;
     size_t n = body->info.variables;
     if (query.placed == NULL || body->info.dimension == n) {
-        return billiard_body_direction(body, rng, law, normal, v, error);
+        return bl_body_direction(body, rng, law, normal, v, query.tracer.scratch, error);
     }
     double *room;
     BL_TRY(bl_check_finite("normal", normal, n, error));
     BL_TRY(bl_take_vectors(&query.tracer, 2, &room, error));
     bl_to_body(query.placed, normal, false, room);
-    BL_TRY(billiard_body_direction(body, rng, law, room, room + n, error));
+    BL_TRY(bl_body_direction(body, rng, law, room, room + n, query.tracer.scratch, error));
     bl_to_world(query.placed, room + n, false, v);
     return BILLIARD_OK;
 }

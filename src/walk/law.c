@@ -222,25 +222,25 @@ static double gaussian_in_span(const gsl_rng *rng, const bl_matrix *basis, doubl
 /* A large flat polytope has no basis, but the projection of a Gaussian is one within the hull. */
 static billiard_status projected_direction(const billiard_body *body, const gsl_rng *rng,
                                            billiard_law law, const double *normal,
-                                           double *direction, billiard_error *error)
+                                           double *direction, void *scratch, billiard_error *error)
 {
     size_t n = body->info.variables;
     double scale;
     BL_TRY(check_direction(rng, law, n, normal, direction, &scale, error));
     BL_TRY(check_in_hull(body, normal, scale, direction, error));
     double extra = bl_rng_gaussians(rng, n, direction);
-    BL_TRY(bl_directions_project(&body->directions, direction, NULL, error));
+    BL_TRY(bl_directions_project(&body->directions, direction, scratch, error));
     shape_direction(law, n, normal, scale, extra, direction);
     return BILLIARD_OK;
 }
 
-billiard_status billiard_body_direction(const billiard_body *body, const gsl_rng *rng,
-                                        billiard_law law, const double *normal, double *direction,
-                                        billiard_error *error)
+billiard_status bl_body_direction(const billiard_body *body, const gsl_rng *rng, billiard_law law,
+                                  const double *normal, double *direction, void *scratch,
+                                  billiard_error *error)
 {
     BL_TRY(check_hull(body, error));
     if (body->directions.sparse != NULL) {
-        return projected_direction(body, rng, law, normal, direction, error);
+        return projected_direction(body, rng, law, normal, direction, scratch, error);
     }
     const bl_matrix *basis = &body->directions.basis;
     size_t n = basis->columns;
@@ -253,6 +253,13 @@ billiard_status billiard_body_direction(const billiard_body *body, const gsl_rng
     double extra = gaussian_in_span(rng, basis, direction);
     shape_direction(law, n, normal, scale, extra, direction);
     return BILLIARD_OK;
+}
+
+billiard_status billiard_body_direction(const billiard_body *body, const gsl_rng *rng,
+                                        billiard_law law, const double *normal, double *direction,
+                                        billiard_error *error)
+{
+    return bl_body_direction(body, rng, law, normal, direction, NULL, error);
 }
 
 /* The cosine law's constant: one over the volume of the unit ball of one dimension less. */

@@ -27,6 +27,11 @@ uint64_t bl_rng_below(const gsl_rng *rng, uint64_t count);
 
 bl_spatial_law bl_law_in_space(billiard_law law);
 
+/* billiard_body_direction() with the scratch of the body's shape, so that it never allocates. */
+billiard_status bl_body_direction(const billiard_body *body, const gsl_rng *rng, billiard_law law,
+                                  const double *normal, double *direction, void *scratch,
+                                  billiard_error *error);
+
 /* Fills `out` with standard normal numbers, and returns one more. */
 double bl_rng_gaussians(const gsl_rng *rng, size_t count, double *out);
 
