@@ -75,7 +75,7 @@ static bool leave(const bl_shape *shape, const double *x, const double *v, billi
     const bl_mesh_shape *self = (const bl_mesh_shape *)shape;
     const bl_triangles *mesh = &self->tables;
     bl_xyz y = place(mesh, x), w = bl_xyz_map(mesh->map[0], bl_xyz_load(v));
-    size_t facet;
+    size_t facet = 0;
     double time = is_far(mesh, y) ? -1 : bl_mesh_exit(mesh, y, w, &facet);
     if (time * (fabs(w.x) + fabs(w.y) + fabs(w.z)) < NOWHERE) {
         return false;
