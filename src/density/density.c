@@ -1,3 +1,4 @@
+#include "core/guard.h"
 #include "density/factor.h"
 
 #include <math.h>
@@ -107,6 +108,7 @@ billiard_status bl_read_density(bl_pool *pool, const billiard_density *given, si
     if (given == NULL) {
         return BILLIARD_OK;
     }
+    BL_GUARD_FLOATING_POINT;
     bl_density read = {.variables = variables};
     for (size_t k = 0; k < FACTORS; k++) {
         BL_TRY(factors[k]->read(pool, given, &read, error));

@@ -34,24 +34,23 @@ typedef struct bl_narrowing {
 } bl_narrowing;
 
 /* Starts from the first three pointers alone. Call bl_narrowing_free() also after a failure. */
-billiard_status bl_narrowing_start(bl_narrowing *narrowing, billiard_error *error);
-void bl_narrowing_free(bl_narrowing *narrowing);
+billiard_status bl_narrowing_start(bl_narrowing *self, billiard_error *error);
+void bl_narrowing_free(bl_narrowing *self);
 
 /* Makes a new sampler. The precision must be 0 until the coordinates have been found. */
-billiard_status bl_narrow(bl_narrowing *narrowing, double precision, billiard_error *error);
+billiard_status bl_narrow(bl_narrowing *self, double precision, billiard_error *error);
 
 /* Finds the coordinates, from draws of the sampler. */
-billiard_status bl_find_round_coordinates(bl_narrowing *narrowing, billiard_error *error);
+billiard_status bl_find_round_coordinates(bl_narrowing *self, billiard_error *error);
 
 /* Draws a round from the sampler. */
-billiard_status bl_draw_narrowed(bl_narrowing *narrowing, bool with_energies,
-                                 billiard_error *error);
+billiard_status bl_draw_narrowed(bl_narrowing *self, bool with_energies, billiard_error *error);
 
 /* Draws a round of independent normal z. A point outside the body has the energy INFINITY. */
-billiard_status bl_draw_normal(bl_narrowing *narrowing, const double *mean,
-                               const double *deviations, billiard_error *error);
+billiard_status bl_draw_normal(bl_narrowing *self, const double *mean, const double *deviations,
+                               billiard_error *error);
 
 /* The work of a round from the sampler, in cycles. */
-double bl_narrowed_work(const bl_narrowing *narrowing);
+double bl_narrowed_work(const bl_narrowing *self);
 
 #endif

@@ -20,6 +20,9 @@
 /* The descent to the mode ends once no variable moves by more than this many deviations. */
 #define AT_REST 0.01
 
+/* Past this many, measurements are better kept as rows, as other walks keep them. */
+#define MOST_MEASURED_ENTRIES 1e7
+
 /* A slice forgets more slowly than an exact draw does, by less than this factor. */
 #define SLICE_LAG 3
 
@@ -214,11 +217,21 @@ static bool find_mode(const bl_conditionals *laws, const double *inner, double p
     return moved <= AT_REST;
 }
 
+/* A measured combination of k variables puts k^2 entries in the precision. */
+static bool has_affordable_precision(const bl_rows *measurements)
+{
+    double entries = 0;
+    for (size_t i = 0; i < measurements->count; i++) {
+        entries += pow((double)(measurements->starts[i + 1] - measurements->starts[i]), 2);
+    }
+    return entries < MOST_MEASURED_ENTRIES;
+}
+
 static bool applies(const bl_request *request)
 {
     return bl_density_has_quadratic(request->density) &&
            bl_density_is_quadratic(request->density) && request->body->info.dimension > 0 &&
-           bl_is_box(request->body);
+           bl_is_box(request->body) && has_affordable_precision(&request->density->measurements);
 }
 
 static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, billiard_error *error)

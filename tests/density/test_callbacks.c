@@ -201,12 +201,14 @@ static void an_improper_density_is_refused_with_the_direction(void **state)
     for (size_t k = 0; k < COUNT_OF(improper); k++) {
         refuse(orthant(2), improper[k], BILLIARD_ERROR_UNBOUNDED, "direction (x2 +1)");
     }
-    refuse(orthant(2), (billiard_density){.precision = {2, (double[]){1, -2, -2, 4}}},
+    refuse(orthant(2),
+           (billiard_density){.precision = {.rows = 2, .values = (double[]){1, -2, -2, 4}}},
            BILLIARD_ERROR_UNBOUNDED, "(x1 +1, x2 +0.5)");
     /* A random walk with uneven steps, whose rows sum to 0 only to within rounding. */
     refuse(orthant(3),
            (billiard_density){
-               .precision = {3, (double[]){0.1, -0.1, 0, -0.1, 0.8, -0.7, 0, -0.7, 0.7}}},
+               .precision = {.rows = 3,
+                             .values = (double[]){0.1, -0.1, 0, -0.1, 0.8, -0.7, 0, -0.7, 0.7}}},
            BILLIARD_ERROR_UNBOUNDED, "(x1 +1, x2 +1, x3 +1)");
     refuse(endless_cylinder(), (billiard_density){.rate = (double[]){0, 0, -1}},
            BILLIARD_ERROR_UNBOUNDED, "(x3 +1)");

@@ -48,13 +48,16 @@ static void refuse_in(billiard_domain domain, billiard_density density, billiard
 static void matrices_are_checked(void **state)
 {
     (void)state;
-    refuse("precision.rows is 2", .precision = {2, identity});
-    refuse("precision: values is NULL", .precision = {3});
+    refuse("precision.rows is 2", .precision = {.rows = 2, .values = identity});
+    refuse("precision: values is NULL", .precision = {.rows = 3});
     refuse("precision: columns[0]", .precision = {3, ones, (size_t[]){0, 1, 1, 1}, (size_t[]){3}});
-    refuse("both triangles", .precision = {3, (double[]){2, 1, 0, 0, 2, 0, 0, 0, 2}});
-    refuse("diagonal in row 2", .precision = {3, (double[]){1, 0, 0, 0, -1, 0, 0, 0, 1}});
-    refuse("first 3 rows", .precision = {3, (double[]){3, -2, -2, -2, 3, -2, -2, -2, 3}});
-    refuse("no covariance", .precision = {3, identity}, .deviations = ones);
+    refuse("both triangles",
+           .precision = {.rows = 3, .values = (double[]){2, 1, 0, 0, 2, 0, 0, 0, 2}});
+    refuse("diagonal in row 2",
+           .precision = {.rows = 3, .values = (double[]){1, 0, 0, 0, -1, 0, 0, 0, 1}});
+    refuse("first 3 rows",
+           .precision = {.rows = 3, .values = (double[]){3, -2, -2, -2, 3, -2, -2, -2, 3}});
+    refuse("no covariance", .precision = {.rows = 3, .values = identity}, .deviations = ones);
     refuse("eigenvalue -0.333", .covariance = (double[]){3, -2, -2, -2, 3, -2, -2, -2, 3});
     refuse("see row 1", .covariance = (double[]){0, 0.1, 0, 0.1, 1, 0, 0, 0, 1});
     refuse("or a precision", .mean = ones);
@@ -64,10 +67,11 @@ static void the_other_factors_are_checked(void **state)
 {
     (void)state;
     refuse("measured.rows is 0", .measured_values = ones);
-    refuse("measured_values is NULL", .measured = {1, ones});
-    refuse("measured_deviations is NULL", .measured = {1, ones}, .measured_values = ones);
-    refuse("measurement 1 is not positive", .measured = {1, ones}, .measured_values = ones,
-           .measured_deviations = (double[]){0});
+    refuse("measured_values is NULL", .measured = {.rows = 1, .values = ones});
+    refuse("measured_deviations is NULL", .measured = {.rows = 1, .values = ones},
+           .measured_values = ones);
+    refuse("measurement 1 is not positive", .measured = {.rows = 1, .values = ones},
+           .measured_values = ones, .measured_deviations = (double[]){0});
     refuse("deviations[1]", .deviations = (double[]){1, -INFINITY, 1});
     refuse("variable 3 is not positive", .dirichlet = (double[]){1, 1, 0});
     refuse("not both", .log_density = level, .log_densities = levels);

@@ -21,8 +21,9 @@ static void every_walk_draws_from_a_correlated_orthant(void **state)
     for (size_t k = 0; k < COUNT_OF(precision); k++) {
         precision[k] = (k % (N + 1) == 0 ? 2 : 0) - 1.0 / 3;
     }
-    const billiard_density forms[] = {{.mean = mean, .covariance = covariance},
-                                      {.mean = mean, .precision = {N, precision}}};
+    const billiard_density forms[] = {
+        {.mean = mean, .covariance = covariance},
+        {.mean = mean, .precision = {.rows = N, .values = precision}}};
     billiard_body *body = orthant(N);
     for (size_t k = 0; k < 2 * COUNT_OF(walks); k++) {
         draws found = sample(body, forms[k % 2], walks[k / 2]);
@@ -40,7 +41,7 @@ static void a_sparse_precision_multiplies_a_measurement(void **state)
     billiard_density density = {.precision = {3, (double[]){1, -1, -1, 1, 1, -1, 1, -1},
                                               (size_t[]){0, 2, 6, 8},
                                               (size_t[]){0, 1, 2, 1, 1, 0, 2, 1}},
-                                .measured = {2, (double[]){1, 0, 0, 0, 1, 1}},
+                                .measured = {.rows = 2, .values = (double[]){1, 0, 0, 0, 1, 1}},
                                 .measured_values = (double[]){0, 7},
                                 .measured_deviations = (double[]){1, INFINITY}};
     billiard_body *body =
@@ -61,7 +62,7 @@ static void a_measured_combination_leaves_the_rest_uniform(void **state)
     (void)state;
     billiard_body *body;
     assert_ok(billiard_body_simplex(&body, 2, &error), &error);
-    billiard_density density = {.measured = {1, (double[]){1, 1}},
+    billiard_density density = {.measured = {.rows = 1, .values = (double[]){1, 1}},
                                 .measured_values = (double[]){0.5},
                                 .measured_deviations = (double[]){0.05}};
     draws found = sample(body, density, BILLIARD_DEFAULT_WALK);

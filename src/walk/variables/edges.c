@@ -47,9 +47,8 @@ static billiard_status eliminate(const bl_matrix *rows, size_t *pivots, const bl
 
 static tableau tableau_new(bl_pool *pool, size_t dimension, size_t variables)
 {
-    size_t *order = BL_NEW(pool, size_t, variables);
-    return (tableau){bl_matrix_zeros(pool, variables - dimension, dimension), order,
-                     order != NULL ? order + dimension : NULL};
+    return (tableau){bl_matrix_zeros(pool, variables - dimension, dimension),
+                     BL_NEW(pool, size_t, dimension), BL_NEW(pool, size_t, variables - dimension)};
 }
 
 static billiard_status find_first(bl_pool *scratch, const bl_matrix *basis,
@@ -139,7 +138,8 @@ static void add_rounds(const tableau *first, const tableau *now, size_t count, b
     for (size_t done = 0; done < count; done++) {
         if (done % (share < d ? share : d) == 0) {
             memcpy(now->rates.values, first->rates.values, bl_stored(&now->rates) * sizeof(double));
-            memcpy(now->moved, first->moved, (d + m) * sizeof *now->moved);
+            memcpy(now->moved, first->moved, d * sizeof *now->moved);
+            memcpy(now->following, first->following, m * sizeof *now->following);
             for (size_t i = 0; i < pivots; i++) {
                 double uniforms[2];
                 bl_kernel_variant(0)->random(&stream, false, 1, 2, uniforms, 0);
