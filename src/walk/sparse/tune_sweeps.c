@@ -25,8 +25,9 @@
 #define USUAL_FLIGHT 8
 #define USUAL_OTHER_FLIGHT 32
 
-/* Sweeps that cost this many times less than that leave no other walk worth preparing. */
-#define CLEAR_WIN 4
+/* Sweeps that cost less than this many least flights leave no other walk worth preparing. */
+#define CLEAR_WIN 2
+#define CLEAR_WIN_WITH_DENSITY 8
 
 /* A survey costs at most this much work for each of its draws. */
 #define MOST_SURVEY_WORK 2e7
@@ -243,7 +244,8 @@ static billiard_status tune(tuner *t, bl_go_on_fn go_on, bl_tuned *tuned, billia
     BL_TRY(thin_out(t, tuned, error));
     BL_TRY(tuned->mixes ? disperse(&t->pilots, tuned, error) : BILLIARD_OK);
     BL_TRY(go_on != NULL ? go_on(&t->pilots, &t->search, tuned, error) : BILLIARD_OK);
-    tuned->decisive = tuned->mixes && CLEAR_WIN * tuned->work_per_ess < usual_dense_work(request);
+    double flights = request->density != NULL ? CLEAR_WIN_WITH_DENSITY : CLEAR_WIN;
+    tuned->decisive = tuned->mixes && tuned->work_per_ess < flights * least_dense_work(request);
     return hand_over(&t->pilots, tuned, error);
 }
 
