@@ -68,5 +68,6 @@ void run_volumes(void);
 void run_calls(void);
 void run_rays(void);
 void run_formulas(void);
+void run_large(void);
 
 #endif

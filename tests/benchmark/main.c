@@ -129,6 +129,7 @@ int main(int count, char **arguments)
         run_statistics();
         run_kinds();
         run_volumes();
+        run_large();
         run_dimensions();
     }
     for (int i = 1; i < count; i++) {
