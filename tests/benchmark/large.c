@@ -37,7 +37,7 @@ static billiard_status make_heights(billiard_body **body, const subject *s)
     size_t *pairs = calloc(4 * n, sizeof *pairs);
     double *bounds = new_doubles(2 * n);
     size_t ends = 0;
-    for (size_t j = 0; pairs != NULL && j < n; j++) {
+    for (size_t j = 0; pairs != NULL && s->size > 0 && j < n; j++) {
         bounds[j] = j > 0 ? -INFINITY : 0;
         bounds[n + j] = -bounds[j];
         if (j % s->size > 0) {

@@ -116,7 +116,7 @@ generated make_heights(size_t side)
     size_t n = side * side;
     generated g = start(n, 2 * n, 4 * n, -INFINITY, INFINITY);
     g.lower[0] = g.upper[0] = 0;
-    for (size_t j = 0; j < n; j++) {
+    for (size_t j = 0; side > 0 && j < n; j++) {
         if (j % side > 0) {
             put_difference(&g, j, j - 1, -1, 1);
         }

@@ -276,8 +276,8 @@ static void dense_and_sparse_walks_agree_under_gaussians(void **state)
     }
     billiard_density density = {.size = sizeof density,
                                 .mean = mean,
-                                .precision = {N, precision},
-                                .measured = {2, measured[0]},
+                                .precision = {.rows = N, .values = precision},
+                                .measured = {.rows = 2, .values = measured[0]},
                                 .measured_values = (double[]){0.5, 3},
                                 .measured_deviations = (double[]){0.01, 0.5}};
     billiard_options sparse = sweeps;

@@ -99,11 +99,12 @@ bl_line_table bl_line_table_new(bl_pool *pool, const bl_sparse_target *target,
                                 const bl_sparse *directions)
 {
     size_t count = directions->rows;
-    bl_line_table table = {.target = target,
-                           .directions = *directions,
-                           .by_column = bl_sparse_transposed(pool, directions),
-                           .visits = BL_NEW(pool, size_t, count),
-                           .lines = {count, BL_NEW(pool, bl_sparse_line, count + 1)}};
+    bl_line_table table = {
+        .target = target,
+        .directions = *directions,
+        .by_column = bl_sparse_transposed(pool, directions),
+        .visits = BL_NEW(pool, size_t, count),
+        .lines = {.count = count, .lines = BL_NEW(pool, bl_sparse_line, count + 1)}};
     table.walls = pool->failed ? NULL : bl_find_sparse_walls(pool, target, &table.by_column);
     if (pool->failed) {
         return table;
@@ -127,7 +128,7 @@ double bl_line_cost(const bl_line_table *table, size_t k)
     size_t powers = line[1].first_power - line->first_power;
     size_t slices = (size_t)(line->slope != 0 || line->curvature != 0) + 3 * (size_t)(powers > 0);
     return (double)(BL_STEP_OVERHEAD + line[1].first_crossing - line->first_crossing +
-                    (line[1].first_pull - line->first_pull) / 2 + SLICE_COST * slices +
+                    line[1].first_pull - line->first_pull + SLICE_COST * slices +
                     POWER_COST * powers);
 }
 

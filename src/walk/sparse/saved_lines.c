@@ -70,13 +70,13 @@ static double *read_bounds(bl_reader *reader, bl_pool *pool, size_t count, doubl
 static bl_sparse read_matrix(bl_reader *reader, bl_pool *pool, size_t rows, size_t columns)
 {
     bl_sparse a = {rows, columns, .starts = read_indices(reader, pool, rows + 1, SIZE_MAX)};
-    for (size_t i = 0; reader->status == BILLIARD_OK && i < rows; i++) {
+    for (size_t i = 0; a.starts != NULL && i < rows; i++) {
         bl_reader_require(reader, a.starts[0] == 0 && a.starts[i] <= a.starts[i + 1]);
     }
-    size_t entries = reader->status == BILLIARD_OK ? a.starts[rows] : 0;
+    size_t entries = a.starts != NULL && reader->status == BILLIARD_OK ? a.starts[rows] : 0;
     a.indices = read_indices(reader, pool, entries, columns);
     a.values = bl_get_vector(reader, pool, entries);
-    for (size_t e = 0; reader->status == BILLIARD_OK && e < entries; e++) {
+    for (size_t e = 0; a.indices != NULL && reader->status == BILLIARD_OK && e < entries; e++) {
         bl_reader_require(reader, a.indices[e] < columns && a.values[e] != 0);
     }
     return a;

@@ -41,7 +41,7 @@ void bl_sparse_pilots_init(bl_sparse_pilots *pilots, size_t watched);
 bl_stream bl_sparse_pilots_stream(bl_sparse_pilots *pilots);
 
 /* The `run_trial` of a bl_thinning_search whose data is the pilots. It follows a survey. */
-billiard_status bl_sparse_trial(void *pilots, size_t thin, double work, bl_trial *trial,
+billiard_status bl_sparse_trial(void *data, size_t thin, double work, bl_trial *trial,
                                 billiard_error *error);
 
 /* A short run that measures no autocorrelation. */

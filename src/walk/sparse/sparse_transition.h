@@ -37,7 +37,7 @@ typedef struct bl_sparse_batch {
 
 extern const bl_batch_ops bl_sparse_batch_ops;
 
-billiard_status bl_sparse_advance(void *batch, bl_stream stream, size_t steps,
+billiard_status bl_sparse_advance(void *data, bl_stream stream, size_t steps,
                                   billiard_error *error);
 
 /* Moves the values of a batch on the boundary to its draws, and writes their facets. */

@@ -45,8 +45,8 @@ bool bl_sparse_target_takes(const bl_standard_form *form, const bl_density *dens
     bl_pool pool = {0};
     double *powers = BL_NEW(&pool, double, form->a.columns);
     double *poles = BL_NEW(&pool, double, form->a.columns);
-    bool takes = density->powers == NULL || pool.failed ||
-                 place_powers(form, density->powers, powers, poles);
+    bool takes = density->powers == NULL ||
+                 (!pool.failed && place_powers(form, density->powers, powers, poles));
     bl_pool_free(&pool);
     return takes;
 }
