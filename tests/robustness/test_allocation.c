@@ -316,6 +316,42 @@ static void narrow_densities_survive(void **state)
     billiard_body_free(body);
 }
 
+static billiard_status plan_and_reload(const billiard_body *body, billiard_domain domain,
+                                       const billiard_options *options, billiard_error *error)
+{
+    billiard_plan *plan;
+    void *buffer;
+    size_t size;
+    BL_TRY(billiard_plan_new(&plan, body, domain, options, error));
+    billiard_status status = billiard_plan_save(plan, &buffer, &size, error);
+    billiard_plan_free(plan);
+    BL_TRY(status);
+    status = billiard_plan_load(&plan, body, buffer, size, options, error);
+    billiard_plan_free(plan);
+    free(buffer);
+    return status;
+}
+
+static void sparse_walks_survive(void **state)
+{
+    (void)state;
+    billiard_error error;
+    billiard_body *body;
+    assert_ok(billiard_body_birkhoff(&body, 5, &error), &error);
+    round_ahead(body);
+    const billiard_density tilted = {.size = sizeof tilted, .rate = (double[25]){100}};
+    scene on = {.name = "sparse",
+                .body = body,
+                .use = plan_and_reload,
+                .options = {.size = sizeof on.options, .seed = 1, .density = &tilted}};
+    starve(use_body, &on);
+    on.domain = BILLIARD_BOUNDARY;
+    on.options.walk = BILLIARD_CHORD_ENDS;
+    on.options.density = NULL;
+    starve(use_body, &on);
+    billiard_body_free(body);
+}
+
 static billiard_status integrate(const billiard_body *body, billiard_domain domain,
                                  const billiard_options *options, billiard_error *error)
 {
@@ -445,6 +481,7 @@ int main(void)
         cmocka_unit_test(samplers_survive),
         cmocka_unit_test(threads_densities_and_checkpoints_survive),
         cmocka_unit_test(narrow_densities_survive),
+        cmocka_unit_test(sparse_walks_survive),
         cmocka_unit_test(each_form_of_density_survives),
         cmocka_unit_test(a_gaussian_allocates_only_to_start),
         cmocka_unit_test(checkpoint_files_survive),

@@ -261,6 +261,27 @@ static void powers_of_the_variables_are_exact(void **state)
     free_generated(&g);
 }
 
+/* The fourth variable can be negative, where its power is zero. */
+static void a_pole_inside_cuts_the_body_and_a_sharp_one_is_declined(void **state)
+{
+    (void)state;
+    enum { N = 26 };
+    generated g = make_network(8, N);
+    double parameters[N];
+    for (size_t j = 0; j < N; j++) {
+        parameters[j] = j == 3 ? 2 : 1;
+    }
+    billiard_density density = {.size = sizeof density, .dirichlet = parameters};
+    billiard_options options = {.density = &density};
+    draws d = draw_sparse(&g, options, 256);
+    for (size_t r = 0; r < d.count; r++) {
+        assert_true(d.points[r * N + 3] >= 0);
+    }
+    parameters[3] = 0.4;
+    assert_string_not_equal(draw_from(&g, BILLIARD_INTERIOR, options, 32).method, "sparse-sweeps");
+    free_generated(&g);
+}
+
 static void dense_and_sparse_walks_agree_under_gaussians(void **state)
 {
     (void)state;
@@ -303,6 +324,7 @@ int main(void)
         cmocka_unit_test(a_measurement_far_from_the_centre_is_exact),
         cmocka_unit_test(a_tiny_target_keeps_the_equations),
         cmocka_unit_test(powers_of_the_variables_are_exact),
+        cmocka_unit_test(a_pole_inside_cuts_the_body_and_a_sharp_one_is_declined),
         cmocka_unit_test(dense_and_sparse_walks_agree_under_gaussians),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

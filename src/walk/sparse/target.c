@@ -1,15 +1,13 @@
 #include "walk/sparse/target.h"
 
-#include "core/numbers.h"
-
+#include <math.h>
 #include <string.h>
 
 /* Under a lower power, much of the mass lies nearer to the pole than an offset from the origin can
  * tell. At this one that share is 1e-8. */
 #define LEAST_POWER (-0.5)
 
-/* A variable's bounds must keep it from being negative. A column has room for one pole, so
- * variables that are tied to each other must share theirs. */
+/* A column has room for one pole, so variables that are tied to each other must share theirs. */
 static bool place_powers(const bl_standard_form *form, const double *given, double *powers,
                          double *poles)
 {
@@ -19,9 +17,7 @@ static bool place_powers(const bl_standard_form *form, const double *given, doub
             continue;
         }
         double pole = -form->offset[j] / form->factor[j];
-        double least = (form->factor[j] > 0 ? form->lower : form->upper)[column] * form->factor[j];
-        bool is_positive = least + form->offset[j] >= -BL_ROUNDING * fabs(form->offset[j]);
-        if (!is_positive || (powers[column] != 0 && poles[column] != pole)) {
+        if (powers[column] != 0 && poles[column] != pole) {
             return false;
         }
         powers[column] += given[j];
@@ -33,22 +29,10 @@ static bool place_powers(const bl_standard_form *form, const double *given, doub
     return true;
 }
 
-bool bl_sparse_target_takes(const bl_standard_form *form, const bl_density *density)
+bool bl_sparse_target_takes(const bl_density *density)
 {
-    if (density == NULL) {
-        return true;
-    }
-    if (density->whitening.rows > 0 || density->flat.count > 0 ||
-        bl_callback_is_given(&density->callback)) {
-        return false;
-    }
-    bl_pool pool = {0};
-    double *powers = BL_NEW(&pool, double, form->a.columns);
-    double *poles = BL_NEW(&pool, double, form->a.columns);
-    bool takes = density->powers == NULL ||
-                 (!pool.failed && place_powers(form, density->powers, powers, poles));
-    bl_pool_free(&pool);
-    return takes;
+    return density == NULL || (density->whitening.rows == 0 && density->flat.count == 0 &&
+                               !bl_callback_is_given(&density->callback));
 }
 
 /* Writes a measurement over the columns, as the row after the last of `a`. `places` remembers where
@@ -225,7 +209,7 @@ bl_sparse_target bl_sparse_target_new(bl_pool *pool, const bl_standard_form *for
     }
     make_hessian(pool, &target, &factors->precision, curvatures);
     if (factors->powers != NULL) {
-        place_powers(form, factors->powers, target.powers, target.poles);
+        target.has_unfit_powers = !place_powers(form, factors->powers, target.powers, target.poles);
     }
     bl_pool_release(pool, places);
     bl_pool_release(pool, curvatures);

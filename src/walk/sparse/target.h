@@ -18,10 +18,11 @@ typedef struct bl_sparse_target {
 
     /* The density has a factor |v - pole|^power for each column; both are NULL if it has none. */
     double *powers, *poles;
+    bool has_unfit_powers; /* The density's powers cannot be put so, and no sweep may run. */
 } bl_sparse_target;
 
-/* Whether sparse sweeps can sample this density on this form. */
-bool bl_sparse_target_takes(const bl_standard_form *form, const bl_density *density);
+/* Whether sparse sweeps can sample this kind of density. */
+bool bl_sparse_target_takes(const bl_density *density);
 
 /* The target with its origin at the form's centre; check `pool->failed`. */
 bl_sparse_target bl_sparse_target_new(bl_pool *pool, const bl_standard_form *form,

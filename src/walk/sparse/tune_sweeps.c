@@ -63,7 +63,7 @@ bool bl_suits_sparse_walks(const bl_request *request)
     return form != NULL && !request->options->no_rounding && dimension >= LEAST_DIMENSION &&
            (bl_sparse_entries(&form->a) <= MOST_ENTRIES_PER_COLUMN * form->a.columns ||
             dimension > LARGE_DIMENSION) &&
-           bl_sparse_target_takes(form, request->density);
+           bl_sparse_target_takes(request->density);
 }
 
 /* INFINITY if the body is too large for the dense walks to be worth preparing. */
@@ -213,7 +213,7 @@ static billiard_status make_sweep(tuner *t, bool *is_made, billiard_error *error
     BL_TRY(transition->base.pool.failed
                ? BL_NO_MEMORY(error)
                : bl_sparse_model_init(&t->model, &transition->target, &t->pilots.progress, error));
-    if (request->density != NULL && !t->model.has_factor) {
+    if (transition->target.has_unfit_powers || (request->density != NULL && !t->model.has_factor)) {
         return BILLIARD_OK;
     }
     if (request->density != NULL) {
