@@ -18,6 +18,7 @@
 #define LATE_SHARE 1e-9
 
 #define MOST_REFINEMENTS 4
+#define GAIN 16 /* The factor by which a refinement must help, to be worth another. */
 #define SOLVED (4 * DBL_EPSILON) /* Of the size of a row's terms. */
 #define LONG_RUN 12              /* Neighbouring entries, from which a vector loop pays. */
 #define TICK_WORK 2e7            /* Multiplications between reports. */
@@ -266,13 +267,14 @@ static void correct(const bl_saddle *saddle, const double *residual, double *sol
 
 /* The early columns' own equations hold to rounding, and correcting that would only add noise. */
 static double find_residual(const bl_saddle *saddle, const double *pull, const double *b,
-                            const double *solution, double *residual)
+                            const double *solution, double *residual, double *total)
 {
     const bl_sparse *a = saddle->a;
     for (size_t j = 0; j < a->columns; j++) {
         residual[j] = saddle->late[j] ? pull[j] - saddle->weights[j] * solution[j] : 0;
     }
     double worst = 0;
+    *total = 0;
     for (size_t i = 0; i < a->rows; i++) {
         double miss = b != NULL ? b[i] : 0;
         double size = fabs(miss);
@@ -285,6 +287,7 @@ static double find_residual(const bl_saddle *saddle, const double *pull, const d
             }
         }
         residual[a->columns + i] = miss;
+        *total += fabs(miss);
         worst = fabs(miss) <= worst * size ? worst : fabs(miss) / size;
     }
     return worst;
@@ -301,11 +304,13 @@ double bl_saddle_solve(const bl_saddle *saddle, const double *pull, const double
         residual[k] = k < columns ? pull[k] : b != NULL ? b[k - columns] : 0;
     }
     double worst = INFINITY;
+    double total = INFINITY;
     for (int pass = 0; pass <= MOST_REFINEMENTS; pass++) {
-        double before = worst;
+        double worst_before = worst;
+        double total_before = total;
         correct(saddle, residual, solution, scratch + 2 * saddle->nodes);
-        worst = find_residual(saddle, pull, b, solution, residual);
-        if (worst < SOLVED || !(worst < before / 4)) {
+        worst = find_residual(saddle, pull, b, solution, residual, &total);
+        if (worst < SOLVED || !(worst < worst_before / GAIN || total < total_before / GAIN)) {
             break;
         }
     }

@@ -9,10 +9,10 @@ enum { EARLY_COLUMNS, EARLY_ROWS, LATE_COLUMNS, LATE_ROWS };
 typedef SuiteSparse_long amd_index;
 
 /* A node joins all its later neighbours to one another. It is put off if that makes more entries
- * than it would take to join it to everything, several times over. */
+ * than it would take to join it to everything. */
 static bool is_dense(size_t neighbours, size_t others)
 {
-    return (double)neighbours * (double)neighbours > 20 * (double)others + 1e4;
+    return (double)neighbours * (double)neighbours > 2 * (double)others + 1600;
 }
 
 static void choose_groups(const bl_saddle *saddle, const bool *weightless, amd_index *groups)

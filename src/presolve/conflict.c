@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define BUDGET 1e9        /* Roughly in multiplications. */
-#define ENTRY_WORK 1000   /* What a try takes for each row, and for eight entries. */
+#define MOST_ROW_WORK 5e4 /* What a try takes for each row, when it is sparse. */
 #define HINT_VARIABLES 50 /* From this many, a linear programme is cheaper than the tries. */
 
 typedef struct filter {
@@ -62,7 +62,8 @@ static billiard_status try_without(filter *f, size_t from, size_t to, bool *empt
     billiard_status status =
         work.failed ? BL_NO_MEMORY(&cause) : bl_attempt(&work, &some, &premises, &unused, &cause);
     *empty = status == BILLIARD_ERROR_EMPTY;
-    f->work += work.failed ? 0 : ENTRY_WORK * (double)(bl_rows_entries(&some) / 8 + some.count);
+    double n = (double)some.variables;
+    f->work += (double)some.count * fmin(n * n + 20 * n + 200, MOST_ROW_WORK);
     bl_pool_free(&work);
     return status == BILLIARD_ERROR_MEMORY || status == BILLIARD_CANCELLED
                ? BL_FAIL(error, status, "%s", cause.message)
@@ -129,32 +130,31 @@ static void list_sides(filter *f)
     }
 }
 
-static billiard_status shrink(bl_pool *work, filter *f, billiard_error *error)
+static billiard_status measure(bl_pool *work, const bl_rows *rows, filter f, double *miss,
+                               billiard_error *error)
+{
+    f.rows = rows;
+    bl_rows some = select_sides(work, &f, 0, 0);
+    return work->failed ? BL_NO_MEMORY(error) : bl_measure_miss(&some, f.progress, miss, error);
+}
+
+/* Only a conflict from which no side can be spared can be measured. */
+static billiard_status shrink(bl_pool *work, const bl_rows *rows, filter *f, double *miss,
+                              billiard_error *error)
 {
     list_sides(f);
-    if (f->rows->variables > HINT_VARIABLES && f->count > 2) {
+    size_t all = f->count;
+    if (rows->variables > HINT_VARIABLES && all > 2) {
         BL_TRY(take_hint(work, f, error));
     }
-    for (size_t run = f->count; run > 1;) {
+    if (f->count < all) {
+        BL_TRY(measure(work, rows, *f, miss, error));
+    }
+    for (size_t run = f->count; run > 1 && *miss == 0;) {
         run = (run + 1) / 2;
         BL_TRY(sift(f, run, error));
     }
-    return BILLIARD_OK;
-}
-
-static billiard_status find(bl_pool *work, const bl_rows *rows, bool unforgivable, filter *f,
-                            double *miss, billiard_error *error)
-{
-    /* Rounded numbers make many small conflicts beside the one that matters. */
-    bl_rows sought = unforgivable ? bl_widest_rows(work, rows) : *rows;
-    f->rows = &sought;
-    billiard_status status = work->failed ? BL_NO_MEMORY(error) : shrink(work, f, error);
-    f->rows = rows;
-    if (status != BILLIARD_OK || f->work >= BUDGET) {
-        return status;
-    }
-    bl_rows least = select_sides(work, f, 0, 0);
-    return work->failed ? BL_NO_MEMORY(error) : bl_measure_miss(&least, f->progress, miss, error);
+    return *miss == 0 && f->work < BUDGET ? measure(work, rows, *f, miss, error) : BILLIARD_OK;
 }
 
 billiard_status bl_find_conflict(const bl_rows *rows, bool unforgivable,
@@ -162,8 +162,12 @@ billiard_status bl_find_conflict(const bl_rows *rows, bool unforgivable,
                                  billiard_error *error)
 {
     bl_pool work = {0};
-    filter f = {.progress = progress, .sides = BL_NEW(&work, size_t, 2 * rows->count)};
-    billiard_status status = find(&work, rows, unforgivable, &f, miss, error);
+    /* Rounded numbers make many small conflicts beside the one that matters. */
+    bl_rows sought = unforgivable ? bl_widest_rows(&work, rows) : *rows;
+    filter f = {
+        .rows = &sought, .progress = progress, .sides = BL_NEW(&work, size_t, 2 * rows->count)};
+    billiard_status status =
+        work.failed ? BL_NO_MEMORY(error) : shrink(&work, rows, &f, miss, error);
     for (size_t k = 0; k < f.count; k++) {
         conflict[f.sides[k] | bl_is_equation(rows, f.sides[k] / 2)] = true;
     }

@@ -11,7 +11,8 @@
 billiard_status bl_blame_rows(const bl_rows *rows, const bl_progress *progress, bool *blamed,
                               billiard_error *error);
 
-/* If there is only one sum, the least change in one bound that would undo it; otherwise 0. */
+/* If there is only one sum, and it takes every row, the least change in one bound that would undo
+ * it; otherwise 0. */
 billiard_status bl_measure_miss(const bl_rows *rows, const bl_progress *progress, double *miss,
                                 billiard_error *error);
 

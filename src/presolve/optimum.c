@@ -1,6 +1,7 @@
 /* The central path leads close to the optimal face. The sides that it closes in on are then solved
  * as equations, which puts the point on the face itself. */
 #include "presolve/optimum.h"
+#include "core/numbers.h"
 #include "core/order.h"
 #include "presolve/path.h"
 #include <math.h>
@@ -8,12 +9,20 @@
 
 #define LEVEL_SHARE 0.1 /* Of the mean product of slack and dual: the next level. */
 
-/* Shares of the size of the objective's terms. */
+/* Shares of the objective's size. */
 #define FIRST_LANDING 1e-8 /* The gap at which the face is first tried. */
 #define NEXT_LANDING 0.1
 #define LAST_GAP 1e-15
+#define GAP_GROWTH 10 /* The most by which moving to the face may raise the gap. */
+#define BREAKDOWN 1e4 /* Times the gap of the level: the steps have run out of digits. */
 
-#define MISSED 1e-12 /* Of the size of a row's terms: more than this is not rounding. */
+/* What the objective's terms, at the point and over the body, add to its size. */
+#define TERM_SHARE 1e-4
+#define BODY_SHARE 1e-12
+
+/* Of the size of a row's terms: what a point on the face, and one on the path, may miss it by. */
+#define MISSED 1e-12
+#define STRAYED 1e-9
 
 typedef struct descent {
     const bl_prepared *prepared;
@@ -22,21 +31,25 @@ typedef struct descent {
     bl_path path;
     double *x;
     bool *face;
-    double *landed, *scales;
+    bool has_best;
+    double *best; /* The point at the least gap. */
+    double *landed, *scales, *columns;
     double *last_slack; /* By end, when the gap was several times as large. */
 } descent;
 
-static bool is_feasible(const descent *d, const double *x)
+/* Whether x meets the facets, and lies on the sides `on`, to a share of each row's terms. */
+static bool is_feasible(const descent *d, const double *x, const bool *on, double share)
 {
-    const bl_prepared *p = d->prepared;
-    const bl_rows *rows = p->reduced.rows;
+    const bl_rows *rows = d->prepared->reduced.rows;
+    double noise = BL_ROUNDING * fabs(x[bl_largest_entry(rows->variables, x)]);
     for (size_t side = 0; side < 2 * rows->count; side++) {
-        if (p->facets[side] || (d->face[side] && !p->tight[side])) {
+        if (d->prepared->facets[side] || on[side]) {
             double size = 0;
             double value = bl_rows_dot(rows, side / 2, x, &size);
             double slack = bl_side_sign(side) * (*bl_side_bound(rows, side) - value);
-            double tolerance = MISSED * (size + bl_row_size(rows, side / 2, p->origin, p->spread));
-            if (!(slack >= -tolerance && (!d->face[side] || slack <= tolerance))) {
+            double tolerance = share * size + noise * bl_rows_largest(rows, side / 2) +
+                               (d->prepared->tight[side] ? 2 * d->prepared->miss : 0);
+            if (!(slack >= -tolerance && (!on[side] || slack <= tolerance))) {
                 return false;
             }
         }
@@ -44,8 +57,25 @@ static bool is_feasible(const descent *d, const double *x)
     return true;
 }
 
-/* It succeeds if the point on the face is feasible and the objective is constant there. */
-static billiard_status try_landing(bl_pool *work, const descent *d, bool *landed,
+/* The duals bound by how much the objective at a feasible point is above its least. NULL stands for
+ * the point of the path. */
+static double gap_at(const bl_path *path, const double *point)
+{
+    const bl_standard_form *form = &path->projector->reduced->form;
+    double gap = 0;
+    for (size_t end = 0; end < 2 * form->a.columns; end++) {
+        if (isfinite(path->slack[end])) {
+            gap += path->dual[end] * (point != NULL
+                                          ? fabs(*bl_column_bound(form, end) - point[end / 2])
+                                          : path->slack[end]);
+        }
+    }
+    return gap;
+}
+
+/* It succeeds if the point on the face is feasible and as good, and the objective is constant
+ * there. */
+static billiard_status try_landing(bl_pool *work, const descent *d, double gap, bool *landed,
                                    billiard_error *error)
 {
     const bl_reduced *reduced = &d->prepared->reduced;
@@ -69,53 +99,60 @@ static billiard_status try_landing(bl_pool *work, const descent *d, bool *landed
         bl_form_set(&form, j, d->objective[j], fabs(d->objective[j]));
     }
     bl_echelon_reduce(&echelon, &form);
-    *landed = bl_form_largest(&form) == 0 && is_feasible(d, d->landed);
+    bl_columns_at(reduced, d->landed, d->columns);
+    *landed = bl_form_largest(&form) == 0 && is_feasible(d, d->landed, d->face, MISSED) &&
+              gap_at(&d->path, d->columns) <= GAP_GROWTH * gap;
     return BILLIARD_OK;
 }
 
+/* Mostly its value, since the body may reach much farther; but the optimum may be 0. */
 static double size_of_objective(const descent *d)
 {
-    double size = 0;
-    for (size_t j = 0; j < d->prepared->reduced.form.variables; j++) {
-        size += fabs(d->objective[j]) * (fabs(d->prepared->origin[j]) + d->prepared->spread[j]);
+    const bl_prepared *p = d->prepared;
+    size_t n = p->reduced.form.variables;
+    double size = fabs(bl_dot(n, d->objective, d->x));
+    for (size_t j = 0; j < n; j++) {
+        size += fabs(d->objective[j]) *
+                (TERM_SHARE * fabs(d->x[j]) + BODY_SHARE * (fabs(p->origin[j]) + p->spread[j]));
     }
     return size;
 }
 
-static double gap_of(const bl_path *path)
+/* The first call only notes the slacks, against which the next tells which are falling. */
+static billiard_status take_stock(descent *d, double gap, bool first, bool *landed,
+                                  billiard_error *error)
 {
-    double gap = 0;
-    for (size_t end = 0; end < 2 * path->projector->columns; end++) {
-        gap += isfinite(path->slack[end]) ? path->slack[end] * path->dual[end] : 0;
+    const bl_standard_form *form = &d->prepared->reduced.form;
+    bl_pool work = {0};
+    billiard_status status = first ? BILLIARD_OK : try_landing(&work, d, gap, landed, error);
+    bl_pool_free(&work);
+    if (*landed || (!first && is_feasible(d, d->x, d->prepared->tight, STRAYED))) {
+        memcpy(d->best, *landed ? d->landed : d->x, form->variables * sizeof *d->x);
+        d->has_best = true;
     }
-    return gap;
+    memcpy(d->last_slack, d->path.slack, 2 * form->a.columns * sizeof *d->last_slack);
+    return status;
 }
 
 static billiard_status descend(descent *d, billiard_error *error)
 {
     bl_path *path = &d->path;
     const bl_standard_form *form = &d->prepared->reduced.form;
-    double size = size_of_objective(d);
-    double next_landing = FIRST_LANDING / NEXT_LANDING;
+    double next_check = FIRST_LANDING / NEXT_LANDING;
+    bool first = true;
     billiard_status status = BILLIARD_OK;
     for (int step = 0; step < BL_MOST_PATH_STEPS && status == BILLIARD_OK; step++) {
         bl_path_advance(path);
-        double gap = gap_of(path);
-        if (gap < next_landing * size) {
-            bl_standard_to_user(form, path->point, 1, d->x);
-            bl_pool work = {0};
-            bool landed = false;
-            status = next_landing <= FIRST_LANDING ? try_landing(&work, d, &landed, error) : status;
-            bl_pool_free(&work);
-            BL_TRY(status);
-            if (landed) {
-                memcpy(d->x, d->landed, form->variables * sizeof *d->x);
-                return BILLIARD_OK;
-            }
-            memcpy(d->last_slack, path->slack, 2 * form->a.columns * sizeof *d->last_slack);
-            next_landing = NEXT_LANDING * gap / size;
+        bl_standard_to_user(form, path->point, 1, d->x);
+        double gap = gap_at(path, NULL);
+        double share = gap / size_of_objective(d);
+        bool landed = false;
+        if (share < next_check) {
+            BL_TRY(take_stock(d, gap, first, &landed, error));
+            first = false;
+            next_check = NEXT_LANDING * share;
         }
-        if (gap < LAST_GAP * size) {
+        if (landed || share < LAST_GAP || gap > BREAKDOWN * (double)path->ends * path->level) {
             break;
         }
         path->level = bl_smaller(path->level, LEVEL_SHARE * gap / (double)path->ends);
@@ -124,8 +161,8 @@ static billiard_status descend(descent *d, billiard_error *error)
     if (status != BILLIARD_OK && status != BILLIARD_ERROR_NUMERICAL) {
         return status;
     }
-    return next_landing < NEXT_LANDING * FIRST_LANDING ? BILLIARD_OK
-                                                       : bl_ill_conditioned(error, "optimise over");
+    memcpy(d->x, d->best, form->variables * sizeof *d->x);
+    return d->has_best ? BILLIARD_OK : bl_ill_conditioned(error, "optimise over");
 }
 
 static billiard_status minimise(bl_pool *work, descent *d, billiard_error *error)
@@ -135,6 +172,8 @@ static billiard_status minimise(bl_pool *work, descent *d, billiard_error *error
     size_t n = form->variables;
     double *slope = BL_NEW(work, double, form->a.columns);
     d->face = d->face != NULL ? d->face : BL_NEW(work, bool, 2 * reduced->rows->count);
+    d->best = BL_NEW(work, double, n);
+    d->columns = BL_NEW(work, double, form->a.columns);
     d->landed = BL_NEW(work, double, n);
     d->scales = BL_NEW(work, double, n);
     d->last_slack = BL_NEW(work, double, 2 * form->a.columns);
@@ -155,6 +194,14 @@ static billiard_status minimise(bl_pool *work, descent *d, billiard_error *error
     }
     BL_TRY(bl_projector_new(work, reduced, false, d->progress, projector, error));
     BL_TRY(bl_path_start(work, projector, slope, level, form->centre, &d->path, error));
+    /* Only on the path are the duals feasible, so that the gap bounds the error. */
+    for (int step = 0; !d->path.centred; step++) {
+        BL_TRY(step < BL_MOST_PATH_STEPS ? BILLIARD_OK
+                                         : bl_ill_conditioned(error, "optimise over"));
+        bl_path_advance(&d->path);
+        BL_TRY(bl_path_aim(&d->path, error));
+    }
+    d->path.dual_feasible = true;
     return descend(d, error);
 }
 

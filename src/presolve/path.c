@@ -11,11 +11,12 @@ billiard_status bl_path_aim(bl_path *path, billiard_error *error)
     double worst_product = 0;
     for (size_t c = 0; c < columns; c++) {
         path->weights[c] = 0;
-        path->pull[c] = path->slope != NULL ? -path->slope[c] : 0;
+        path->pull[c] = path->slope != NULL && !path->dual_feasible ? -path->slope[c] : 0;
         for (size_t end = 2 * c; end < 2 * c + 2; end++) {
             if (isfinite(path->slack[end])) {
                 path->weights[c] += path->dual[end] / path->slack[end];
-                path->pull[c] -= bl_side_sign(end) * path->level / path->slack[end];
+                double dual = path->dual_feasible ? path->dual[end] : 0;
+                path->pull[c] += bl_side_sign(end) * (dual - path->level / path->slack[end]);
                 worst_product = bl_larger(
                     worst_product, fabs(path->slack[end] * path->dual[end] / path->level - 1));
             }
@@ -64,7 +65,7 @@ static double dual_step(const bl_path *path, size_t end)
     return path->level / (path->dual[end] * path->slack[end]) + bl_path_approach(path, end) - 1;
 }
 
-double bl_path_advance(bl_path *path)
+void bl_path_advance(bl_path *path)
 {
     size_t columns = path->projector->columns;
     double dual_fall = STEP_SHARE;
@@ -83,5 +84,11 @@ double bl_path_advance(bl_path *path)
         }
     }
     bl_along(columns, path->point, share, path->step, path->point);
-    return share;
+    /* A column that has come from afar to a bound of 0 has more digits in its slack. */
+    for (size_t end = 0; end < 2 * columns && !path->projector->dense; end++) {
+        if (*bl_column_bound(&path->projector->reduced->form, end) == 0 &&
+            path->slack[end] < path->slack[end ^ 1]) {
+            path->point[end / 2] = -bl_side_sign(end) * path->slack[end];
+        }
+    }
 }

@@ -16,6 +16,9 @@ typedef struct bl_path {
     size_t ends; /* That are present. */
     double level;
     bool centred; /* The point is near the minimum for the level. */
+    /* Set it once a centred step has been taken. The duals then stand in for the slope, which would
+     * otherwise have to cancel in each step. */
+    bool dual_feasible;
 } bl_path;
 
 /* Starts at a point strictly inside, and finds the first step. */
@@ -23,8 +26,8 @@ billiard_status bl_path_start(bl_pool *pool, bl_projector *projector, const doub
                               double level, const double *point, bl_path *path,
                               billiard_error *error);
 
-/* Takes as much of the step as leaves some of every slack, and returns that share. */
-double bl_path_advance(bl_path *path);
+/* Takes as much of the step as leaves some of every slack. */
+void bl_path_advance(bl_path *path);
 
 /* Finds the next step, for the present `level`. */
 billiard_status bl_path_aim(bl_path *path, billiard_error *error);

@@ -161,11 +161,19 @@ billiard_status bl_projector_fit(bl_projector *projector, const double *weights,
                                                   projector->progress, error);
 }
 
+/* A miss that is only the rounding of large terms is not chased, as small columns would pay. */
 static void find_misses(const bl_projector *p, const double *point)
 {
     const bl_standard_form *form = &p->reduced->form;
     for (size_t i = 0; i < form->a.rows; i++) {
-        p->misses[i] = form->b[i] - bl_sparse_dot(&form->a, i, point);
+        double miss = form->b[i];
+        double size = fabs(miss);
+        for (size_t k = form->a.starts[i]; k < form->a.starts[i + 1]; k++) {
+            double term = form->a.values[k] * point[form->a.indices[k]];
+            miss -= term;
+            size += fabs(term);
+        }
+        p->misses[i] = fabs(miss) > BL_ROUNDING * size ? miss : 0;
     }
 }
 
