@@ -1,9 +1,9 @@
 /** @file
- * What every body has: its size, names, affine hull and the findings of its preparation.
+ * What every body has: its size, its names, its affine hull and the findings of its preparation.
  *
- * A constructor prepares the body: it finds the affine hull, an inner point and a rounding, once
- * for all the chains and samplers made from it. An empty or unbounded body is constructed all the
- * same, so that it can be examined or combined; whatever needs a bounded body then refuses it.
+ * A constructor prepares the body: it finds the affine hull and a point inside, once for all the
+ * chains and samplers that are made from it. An empty or unbounded body is constructed all the
+ * same, so that it can be examined or combined. A call that needs a bounded body then refuses it.
  */
 #ifndef BILLIARD_BODY_H
 #define BILLIARD_BODY_H
@@ -12,15 +12,19 @@
 
 BILLIARD_BEGIN
 
-#define BILLIARD_MAX_VARIABLES 1000000 /**< The most coordinates that a point can have. */
-#define BILLIARD_MAX_DIMENSION 5000    /**< The highest dimension of a body. */
-#define BILLIARD_MAX_ROWS 2000000      /**< The most rows, points or generators. */
-#define BILLIARD_MAX_ENTRIES 100000000 /**< The most entries in a matrix of the preparation. */
+/** The most coordinates that a point can have. */
+#define BILLIARD_MAX_VARIABLES 1000000
+/** The highest dimension of anything that needs dense matrices. Sparse polytopes can go past it. */
+#define BILLIARD_MAX_DIMENSION 5000
+/** The most rows, points or generators. */
+#define BILLIARD_MAX_ROWS 2000000
+/** The most entries in any one matrix, given or computed. */
+#define BILLIARD_MAX_ENTRIES 100000000
 
 /** The facet number of a point that is on none. */
 #define BILLIARD_NO_FACET SIZE_MAX
 
-/** A convex set, prepared. Immutable. */
+/** A prepared convex set. It never changes, so any number of threads can share it. */
 typedef struct billiard_body billiard_body;
 
 /** A list of numbers that belongs to a body. */
@@ -41,8 +45,8 @@ typedef struct billiard_info {
     billiard_list implied;        /**< Facet numbers of inequalities that are always tight. */
     billiard_list redundant;      /**< Facet numbers of inequalities shown to be needless. */
     billiard_list conflict;       /**< If empty: facet numbers of rows that cannot all hold. */
-    billiard_list forgiven;       /**< Facet numbers of rows that are met only to a tolerance. */
-    double miss;                  /**< By how much the conflict, or the worst of those, misses. */
+    billiard_list forgiven;       /**< Facet numbers of rows whose rounding had to be forgiven. */
+    double miss;                  /**< By how much the conflict or those rows miss; 0 if unknown. */
     uint64_t reserved[7 - sizeof(billiard_list) / 8]; /**< Room to grow. */
 } billiard_info;
 
@@ -82,7 +86,9 @@ BILLIARD_API size_t billiard_body_dimension(const billiard_body *body);
 
 /**
  * Fills `info`, also when it returns BILLIARD_ERROR_EMPTY or BILLIARD_ERROR_UNBOUNDED, whose
- * messages name the rows or the variable at fault.
+ * messages name the rows or the variable at fault. The first call on a polytope also rounds it,
+ * unless that would take more than a few tenths of a second. A larger polytope has an aspect ratio
+ * of 0, and fewer of its rows are shown to be redundant.
  */
 BILLIARD_API billiard_status billiard_body_info(const billiard_body *body, billiard_info *info,
                                                 billiard_error *error);
@@ -103,7 +109,8 @@ BILLIARD_API billiard_status billiard_body_facet_name(const billiard_body *body,
 
 /**
  * Writes an orthonormal basis of the affine hull's directions: `dimension` rows of `variables`
- * numbers, the identity for a body of full dimension. Fails with BILLIARD_ERROR_EMPTY.
+ * numbers, the identity for a body of full dimension. Fails with BILLIARD_ERROR_EMPTY, or with
+ * BILLIARD_ERROR_LIMIT if a flat body is too large for dense matrices.
  */
 BILLIARD_API billiard_status billiard_body_basis(const billiard_body *body, double *basis,
                                                  billiard_error *error);

@@ -4,8 +4,11 @@
  * With m rows and n variables, row i is facet i, the lower and upper bounds of variable j are
  * facets m + 2j and m + 2j + 1, and the lower side of a row with two different finite sides is
  * facet m + 2n + i. Of duplicates, the lowest number owns the facet. Free each body with
- * billiard_body_free(). Constructors fail with BILLIARD_ERROR_NUMERICAL if the polytope is too
- * badly conditioned for double precision.
+ * billiard_body_free().
+ *
+ * A polytope that is empty or too thin by less than 1e-7 of the size of its rows is taken for the
+ * flat body that was meant, and billiard_info lists what was forgiven. Constructors fail with
+ * BILLIARD_ERROR_NUMERICAL if the polytope is too badly conditioned for double precision.
  */
 #ifndef BILLIARD_POLYTOPE_H
 #define BILLIARD_POLYTOPE_H
@@ -60,7 +63,8 @@ BILLIARD_API billiard_status billiard_body_constraints(billiard_body **body,
 /**
  * The polytope `base` with the rows of `changes` after its own, and with the bounds of `changes`
  * where those arrays are not NULL. Rows keep their numbers. The result holds nothing of `base`
- * alive. Fails with BILLIARD_ERROR_UNSUPPORTED if `base` is no polytope given by rows.
+ * alive, but its preparation starts from that of `base`, and is usually several times faster. Fails
+ * with BILLIARD_ERROR_UNSUPPORTED if `base` is no polytope given by rows.
  */
 BILLIARD_API billiard_status billiard_body_derive(billiard_body **body, const billiard_body *base,
                                                   const billiard_polytope *changes,
@@ -87,8 +91,8 @@ BILLIARD_API billiard_status billiard_body_objective(const billiard_body *body,
  * Finds the least value of `objective . x` over a bounded polytope that is given by rows, or the
  * greatest if `maximise` is true. Unless `x` is NULL, it gets a point that has this value. Both are
  * normally exact to rounding, and at worst off by 1e-8 of the size of the objective's terms. Fails
- * with BILLIARD_ERROR_EMPTY, BILLIARD_ERROR_UNBOUNDED or, for another kind of body,
- * BILLIARD_ERROR_UNSUPPORTED.
+ * with BILLIARD_ERROR_EMPTY, BILLIARD_ERROR_UNBOUNDED, BILLIARD_ERROR_NUMERICAL or, for another
+ * kind of body, BILLIARD_ERROR_UNSUPPORTED.
  */
 BILLIARD_API billiard_status billiard_body_optimise(const billiard_body *body,
                                                     const double *objective, bool maximise,

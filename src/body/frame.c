@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+#define MOST_REFINEMENTS 6
+#define REFINED 1e-12 /* The error in the map times the axes, at which it is left alone. */
+
 static billiard_status refuse_singular(billiard_error *error)
 {
     return BL_FAIL(error, BILLIARD_ERROR_NUMERICAL, "the body is too flat for double precision");
@@ -94,9 +97,42 @@ void bl_frame_coordinates(const bl_frame *frame, const double *x, double *y, dou
     bl_project(&frame->inverse, work + variables, y);
 }
 
+bl_matrix bl_frame_map(bl_pool *pool, const bl_frame *frame)
+{
+    bl_matrix map = bl_matrix_product(pool, &frame->inverse, &frame->basis);
+    /* Newton's steps regain the digits that a factorisation loses to variables of unlike units. */
+    double before = INFINITY;
+    for (int step = 0; !map.diagonal && step < MOST_REFINEMENTS; step++) {
+        bl_matrix residual = bl_times_transposed(pool, &map, &frame->axes);
+        for (size_t i = 0; !pool->failed && i < map.rows; i++) {
+            bl_row(&residual, i)[i] -= 1;
+        }
+        double size = pool->failed ? 0 : bl_length(map.rows * residual.stride, residual.values);
+        if (size < REFINED || !(size < before / 2)) {
+            bl_pool_release(pool, residual.values);
+            break;
+        }
+        before = size;
+        bl_matrix change = bl_matrix_product(pool, &residual, &map);
+        if (!pool->failed) {
+            bl_along(map.rows * map.stride, map.values, -1, change.values, map.values);
+        }
+        bl_pool_release(pool, change.values);
+        bl_pool_release(pool, residual.values);
+    }
+    return map;
+}
+
+bl_matrix bl_times_transposed(bl_pool *pool, const bl_matrix *a, const bl_matrix *b)
+{
+    bl_matrix turned = bl_matrix_transposed(pool, b);
+    bl_matrix product = bl_matrix_product(pool, a, &turned);
+    bl_pool_release(pool, turned.values);
+    return product;
+}
+
 bl_matrix bl_frame_axes_in(bl_pool *pool, const bl_frame *frame, const bl_frame *other)
 {
-    bl_matrix coaxes = bl_matrix_product(pool, &other->inverse, &other->basis);
-    bl_matrix turned = bl_matrix_transposed(pool, &coaxes);
-    return bl_matrix_product(pool, &frame->axes, &turned);
+    bl_matrix map = bl_frame_map(pool, other);
+    return bl_times_transposed(pool, &frame->axes, &map);
 }

@@ -24,6 +24,12 @@ void bl_frame_point(const bl_frame *frame, const double *y, double *x);
 /* y from x, which is projected on the hull. `work` holds 2 * variables numbers. */
 void bl_frame_coordinates(const bl_frame *frame, const double *x, double *y, double *work);
 
+/* The matrix that takes x - origin to the frame's coordinates; check `pool->failed`. */
+bl_matrix bl_frame_map(bl_pool *pool, const bl_frame *frame);
+
+/* a b'; check `pool->failed`. */
+bl_matrix bl_times_transposed(bl_pool *pool, const bl_matrix *a, const bl_matrix *b);
+
 /* The axes of `frame` in the coordinates of `other`, on the same hull; check `pool->failed`. */
 bl_matrix bl_frame_axes_in(bl_pool *pool, const bl_frame *frame, const bl_frame *other);
 

@@ -135,7 +135,11 @@ static billiard_status measure(bl_pool *work, const bl_rows *rows, filter f, dou
 {
     f.rows = rows;
     bl_rows some = select_sides(work, &f, 0, 0);
-    return work->failed ? BL_NO_MEMORY(error) : bl_measure_miss(&some, f.progress, miss, error);
+    if (work->failed) {
+        return BL_NO_MEMORY(error);
+    }
+    return some.count <= some.variables + 1 ? bl_measure_miss(&some, f.progress, miss, error)
+                                            : BILLIARD_OK;
 }
 
 /* Only a conflict from which no side can be spared can be measured. */
@@ -143,18 +147,17 @@ static billiard_status shrink(bl_pool *work, const bl_rows *rows, filter *f, dou
                               billiard_error *error)
 {
     list_sides(f);
-    size_t all = f->count;
-    if (rows->variables > HINT_VARIABLES && all > 2) {
+    if (rows->variables > HINT_VARIABLES && f->count > 2) {
         BL_TRY(take_hint(work, f, error));
     }
-    if (f->count < all) {
+    if (rows->variables > HINT_VARIABLES) {
         BL_TRY(measure(work, rows, *f, miss, error));
     }
     for (size_t run = f->count; run > 1 && *miss == 0;) {
         run = (run + 1) / 2;
         BL_TRY(sift(f, run, error));
     }
-    return *miss == 0 && f->work < BUDGET ? measure(work, rows, *f, miss, error) : BILLIARD_OK;
+    return *miss == 0 ? measure(work, rows, *f, miss, error) : BILLIARD_OK;
 }
 
 billiard_status bl_find_conflict(const bl_rows *rows, bool unforgivable,

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #define PIVOT_SHARE 0.25 /* Of the largest entry: a smaller pivot may spare fill-in. */
+#define SPARSE_ROW 16    /* Variables for each entry, from which a row is sparse. */
+#define MUCH_FILL 64     /* Times its own entries: a row that grows to more waits for the others. */
 #define POSTPONEMENT                                                                               \
     1e-2 /* The factor by which each sweep lowers the accuracy that it asks for.                   \
           */
@@ -153,12 +155,14 @@ static size_t choose_pivot(const elimination *e)
     for (size_t k = 0; k < e->form.count; k++) {
         largest = bl_larger(largest, weight(e, e->form.places[k]));
     }
+    /* Near ties in a sparse row go to its first entry, so that like rows pivot in like places. */
+    double gain = SPARSE_ROW * e->form.count < n ? 1 / PIVOT_SHARE : 1;
     size_t best = n;
     for (size_t k = 0; k < e->form.count; k++) {
         size_t j = e->form.places[k];
         if (bl_form_coefficient(&e->form, k) != 0 && weight(e, j) >= PIVOT_SHARE * largest &&
             (best == n || e->uses[j] < e->uses[best] ||
-             (e->uses[j] == e->uses[best] && weight(e, j) > weight(e, best)))) {
+             (e->uses[j] == e->uses[best] && weight(e, j) > gain * weight(e, best)))) {
             best = j;
         }
     }
@@ -172,13 +176,14 @@ static billiard_status sweep(elimination *e, double accuracy, billiard_error *er
     size_t postponed = 0;
     for (size_t k = 0; k < e->waiting_count && echelon->rank < echelon->variables; k++) {
         BL_TRY(bl_form_tick(&e->form, e->progress, error));
-        load(e, e->waiting[k].index, -1);
+        size_t entries = load(e, e->waiting[k].index, -1);
         bl_echelon_reduce(echelon, &e->form);
         size_t column = choose_pivot(e);
         if (column == echelon->variables) {
             continue;
         }
-        if (fabs(e->form.value[column]) < accuracy * e->form.noise[column]) {
+        bool fills = accuracy == POSTPONEMENT && e->form.count > MUCH_FILL * entries;
+        if (fills || fabs(e->form.value[column]) < accuracy * e->form.noise[column]) {
             load(e, e->waiting[k].index, 1);
             e->waiting[postponed++] = e->waiting[k];
             continue;

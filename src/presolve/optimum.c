@@ -100,7 +100,12 @@ static billiard_status try_landing(bl_pool *work, const descent *d, double gap, 
     }
     bl_echelon_reduce(&echelon, &form);
     bl_columns_at(reduced, d->landed, d->columns);
-    *landed = bl_form_largest(&form) == 0 && is_feasible(d, d->landed, d->face, MISSED) &&
+    double range = 0;
+    for (size_t j = 0; j < n; j++) {
+        range += fabs(form.value[j]) * d->prepared->spread[j];
+    }
+    *landed = range <= DBL_EPSILON * fabs(form.value[n]) &&
+              is_feasible(d, d->landed, d->face, MISSED) &&
               gap_at(&d->path, d->columns) <= GAP_GROWTH * gap;
     return BILLIARD_OK;
 }

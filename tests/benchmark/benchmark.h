@@ -66,6 +66,7 @@ void run_dimensions(void);
 void run_kinds(void);
 void run_volumes(void);
 void run_calls(void);
+void run_preparation(void);
 void run_rays(void);
 void run_formulas(void);
 void run_large(void);

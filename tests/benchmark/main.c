@@ -122,6 +122,7 @@ int main(int count, char **arguments)
     if (pattern_count > 0 || !has_files) {
         run_polytopes();
         run_calls();
+        run_preparation();
         run_rays();
         run_formulas();
         run_threads();

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MOST_REFINEMENTS 6
-
 /* Room for two polytopes of the largest size, with both sides of every row and bound. */
 #define MOST_FACET_NUMBERS (4 * ((size_t)BILLIARD_MAX_ROWS + BILLIARD_MAX_VARIABLES))
 
@@ -80,40 +78,6 @@ bool bl_is_named(const billiard_body *body, size_t variable)
     char plain[24];
     snprintf(plain, sizeof plain, "x%zu", variable + 1);
     return strcmp(body->variable_names[variable], plain) != 0;
-}
-
-bl_matrix bl_frame_map(bl_pool *pool, const bl_frame *frame)
-{
-    bl_matrix map = bl_matrix_product(pool, &frame->inverse, &frame->basis);
-    /* Newton's steps regain the digits that a factorisation loses to variables of unlike units. */
-    double before = INFINITY;
-    for (int step = 0; !map.diagonal && step < MOST_REFINEMENTS; step++) {
-        bl_matrix residual = bl_times_transposed(pool, &map, &frame->axes);
-        for (size_t i = 0; !pool->failed && i < map.rows; i++) {
-            bl_row(&residual, i)[i] -= 1;
-        }
-        double size = pool->failed ? 0 : bl_length(map.rows * residual.stride, residual.values);
-        if (size < 1e-12 || !(size < before / 2)) {
-            bl_pool_release(pool, residual.values);
-            break;
-        }
-        before = size;
-        bl_matrix change = bl_matrix_product(pool, &residual, &map);
-        if (!pool->failed) {
-            bl_along(map.rows * map.stride, map.values, -1, change.values, map.values);
-        }
-        bl_pool_release(pool, change.values);
-        bl_pool_release(pool, residual.values);
-    }
-    return map;
-}
-
-bl_matrix bl_times_transposed(bl_pool *pool, const bl_matrix *a, const bl_matrix *b)
-{
-    bl_matrix turned = bl_matrix_transposed(pool, b);
-    bl_matrix product = bl_matrix_product(pool, a, &turned);
-    bl_pool_release(pool, turned.values);
-    return product;
 }
 
 billiard_status bl_complement(bl_pool *pool, const bl_matrix *basis, bl_matrix *rest,

@@ -35,12 +35,6 @@ billiard_status bl_set_empty(billiard_body *body, const char *cause);
 /* Whether a variable has a name of the user's. */
 bool bl_is_named(const billiard_body *body, size_t variable);
 
-/* The matrix that takes x - origin to the frame's coordinates; check `pool->failed`. */
-bl_matrix bl_frame_map(bl_pool *pool, const bl_frame *frame);
-
-/* a b'; check `pool->failed`. */
-bl_matrix bl_times_transposed(bl_pool *pool, const bl_matrix *a, const bl_matrix *b);
-
 /* Orthonormal rows that complete those of the dense `basis`. */
 billiard_status bl_complement(bl_pool *pool, const bl_matrix *basis, bl_matrix *rest,
                               billiard_error *error);
