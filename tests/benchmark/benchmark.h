@@ -63,6 +63,7 @@ void run_threads(void);
 void run_densities(void);
 void run_statistics(void);
 void run_dimensions(void);
+void run_modes(void);
 void run_kinds(void);
 void run_volumes(void);
 void run_calls(void);

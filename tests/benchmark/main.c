@@ -128,6 +128,7 @@ int main(int count, char **arguments)
         run_threads();
         run_densities();
         run_statistics();
+        run_modes();
         run_kinds();
         run_volumes();
         run_large();

@@ -125,6 +125,51 @@ static void test_a_walk_that_cannot_cross_does_not_converge(void **state)
     billiard_body_free(sphere.body);
 }
 
+static int vanishing(void *has_vanished, const double *x, double *value)
+{
+    *value = *(const bool *)has_vanished ? -INFINITY : -10 * (x[0] * x[0] + x[1] * x[1]);
+    return 0;
+}
+
+/* After warm-up the callback refuses every point, so the chain can go nowhere. */
+static void test_a_lone_stuck_chain_does_not_converge(void **state)
+{
+    (void)state;
+    double points[300][2];
+    bool has_vanished = false;
+    billiard_sampler *sampler;
+    billiard_body *square = new_cube(2);
+    billiard_density density = {
+        .size = sizeof density, .log_density = vanishing, .data = &has_vanished};
+    billiard_options options = {.size = sizeof options,
+                                .seed = 11,
+                                .walk = BILLIARD_MODE_JUMPS,
+                                .chains = 1,
+                                .density = &density};
+    assert_ok(billiard_sampler_new(&sampler, square, BILLIARD_INTERIOR, &options, &error), &error);
+    has_vanished = true;
+    assert_fails(billiard_sampler_draw(sampler, COUNT_OF(points), *points, &error),
+                 BILLIARD_NOT_CONVERGED, &error, "converge");
+    billiard_sampler_free(sampler);
+    billiard_body_free(square);
+}
+
+/* Jumps are exact for any target, also one that gives the search nothing to find. */
+static void test_jumps_on_request(void **state)
+{
+    (void)state;
+    known simplex = known_simplex(3, 5);
+    for (int domain = BILLIARD_INTERIOR; domain <= BILLIARD_BOUNDARY; domain++) {
+        billiard_options options = {.seed = 12, .walk = BILLIARD_MODE_JUMPS};
+        draws found = draw_from(simplex.body, (billiard_domain)domain, options, 10 * COUNT);
+        assert_passes(check_moment(&found, 0, 1, simplex.mean[domain][0]));
+        assert_passes(check_moment(&found, 2, 2, simplex.square[domain][2]));
+        assert_caught(check_moment(&found, 2, 2, simplex.square[1 - domain][2]));
+        free_draws(&found);
+    }
+    billiard_body_free(simplex.body);
+}
+
 static int egg_box(void *data, const double *x, double *value)
 {
     (void)data;
@@ -261,6 +306,8 @@ int main(int count, char **words)
         cmocka_unit_test(test_a_spike_on_a_slab),
         cmocka_unit_test(test_a_light_spike),
         cmocka_unit_test(test_a_walk_that_cannot_cross_does_not_converge),
+        cmocka_unit_test(test_a_lone_stuck_chain_does_not_converge),
+        cmocka_unit_test(test_jumps_on_request),
         cmocka_unit_test(test_many_modes),
         cmocka_unit_test(test_poles_at_the_walls),
         cmocka_unit_test(test_islands_in_an_unbounded_body),
