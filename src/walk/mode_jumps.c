@@ -19,6 +19,9 @@
 #define FEW_JUMPS 20
 #define FEWER_JUMPS 3
 
+/* A chain that needs thinning sticks now and then in the tails, for longer than a trial shows. */
+#define STICKING_MARGIN 1.5
+
 /* The steps that share the pilots out among the modes by weight. */
 #define SETTLING_STEPS 32
 
@@ -52,7 +55,9 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
         bl_chain_state *chain = &batch->chains[i];
         own->mover.probe = (bl_probe){.batch = batch, .chain = chain};
         for (size_t done = 0; done < steps; done++) {
+            double before = chain->tally.work;
             BL_TRY(bl_slice_and_jump(&own->mover, &own->tuned->mixture, own->tuned->count, error));
+            BL_TRY(bl_pulse_beat(batch->pulse, chain->tally.work - before, error));
         }
         bl_position_copy(batch->tables->dimension, &chain->kept, &chain->at);
     }
@@ -97,6 +102,10 @@ static billiard_status try_jumps(const bl_modes *modes, double rival, bl_tuned *
     BL_TRY(bl_tune(pilots, guess, bl_rules_for_long_steps(pilots->dimension, false), rival, tuned,
                    error));
     tuned->mixes = tuned->mixes && jumps_needed(modes) <= MOST_JUMPS;
+    if (tuned->thin > 1) {
+        tuned->thin = (size_t)ceil(STICKING_MARGIN * (double)tuned->thin);
+        tuned->work *= STICKING_MARGIN;
+    }
     return BILLIARD_OK;
 }
 
@@ -165,9 +174,10 @@ static billiard_status load(const bl_walk *walk, const bl_request *request, bl_r
     bl_pool *pool = &self->problem->pool;
     jumps tuned = {.count = bl_get_count(reader, 1, MOST_JUMPS)};
     tuned.mixture.count = bl_get_count(reader, 1, SIZE_MAX);
-    if (bl_reader_has(reader, tuned.mixture.count, n + 1)) {
-        tuned.mixture.components = BL_NEW(pool, bl_component, tuned.mixture.count);
+    if (!bl_reader_has(reader, tuned.mixture.count, n + 1)) {
+        return bl_reader_status(reader, error);
     }
+    tuned.mixture.components = BL_NEW(pool, bl_component, tuned.mixture.count);
     for (size_t k = 0; bl_reader_check_pool(reader, pool) && k < tuned.mixture.count; k++) {
         bl_component *component = &tuned.mixture.components[k];
         component->mean = bl_get_vector(reader, pool, n);

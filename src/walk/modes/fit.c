@@ -114,7 +114,7 @@ billiard_status bl_fit_mode(bl_mover mover, const bl_mixture *envelope, bl_mode_
                             const bl_scout *scout, bl_mode *mode, billiard_error *error)
 {
     bl_component neighbours[NEIGHBOURS];
-    double heights[NEIGHBOURS];
+    double heights[NEIGHBOURS] = {0};
     mover.known = (bl_mixture){0, neighbours};
     for (size_t k = 0; k < envelope->count; k++) {
         const bl_component *component = &envelope->components[k];

@@ -26,8 +26,9 @@ typedef struct hunt {
     double *work;
     bl_scout *leader; /* The scout whose mode is being fitted. */
     bl_mode_sample sample;
-    bl_mixture
-        envelope; /* Each known mode's Gaussian, weighted to lie above the target over that mode. */
+
+    /* Each known mode's Gaussian, weighted to lie above the target over that mode. */
+    bl_mixture envelope;
 } hunt;
 
 bool bl_mass_matters(const bl_search *search, double log_mass)
@@ -135,7 +136,9 @@ static billiard_status gather(hunt *h, size_t chosen, size_t *finders, billiard_
         bl_way way;
         BL_TRY(bl_try_way(h->probe, &h->leader->position, &scout->position, &way, error));
         BL_TRY(bl_probe_report(h->probe, error));
-        if (way == BL_CONVEX) {
+        /* From high up, the way to any mode can look convex, so lower scouts stay. */
+        if (way == BL_CONVEX &&
+            (i == chosen || scout->position.energy >= h->leader->position.energy)) {
             dismiss(h, i);
             ++*finders;
         } else if (i == chosen) {
