@@ -6,23 +6,31 @@
 
 #define ALIGNMENT 64
 
+/* Setting up a small body takes some two hundred blocks, so a pool cuts its first small ones from a
+ * few shared sheets. Those are not reused when they are released, hence the limit. Under a
+ * sanitizer each block stands alone, so that overruns show and every allocation can be made to
+ * fail. */
+#define SHEET_BYTES 4096
+#define SMALL_BYTES 1024
+#if defined(__SANITIZE_ADDRESS__)
+#define MOST_SHEETS 0
+#elif defined(__has_feature)
+#define MOST_SHEETS (__has_feature(address_sanitizer) ? 0 : 8)
+#else
+#define MOST_SHEETS 8
+#endif
+
 /* Stands just before the memory that it describes. */
 struct bl_pool_block {
     struct bl_pool_block *older, *newer;
-    void *allocation;
+    void *allocation; /* NULL in a sheet. */
 };
 
-void *bl_pool_take(bl_pool *pool, size_t count, size_t size)
+#define OVERHEAD (sizeof(struct bl_pool_block) + ALIGNMENT)
+
+static char *add_block(bl_pool *pool, char *room, void *allocation)
 {
-    size_t bytes;
-    bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
-    /* calloc leaves large blocks untouched, so that zeros cost no memory. */
-    char *allocation = fits ? calloc(1, sizeof(struct bl_pool_block) + ALIGNMENT + bytes) : NULL;
-    if (allocation == NULL) {
-        pool->failed = true;
-        return NULL;
-    }
-    char *memory = allocation + sizeof(struct bl_pool_block);
+    char *memory = room + sizeof(struct bl_pool_block);
     memory += -(uintptr_t)memory % ALIGNMENT;
     struct bl_pool_block *block = (struct bl_pool_block *)memory - 1;
     *block = (struct bl_pool_block){.older = pool->blocks, .allocation = allocation};
@@ -30,6 +38,39 @@ void *bl_pool_take(bl_pool *pool, size_t count, size_t size)
         pool->blocks->newer = block;
     }
     pool->blocks = block;
+    return memory;
+}
+
+static char *take_alone(bl_pool *pool, size_t bytes)
+{
+    /* calloc leaves large blocks untouched, so that zeros cost no memory. */
+    char *allocation = bytes < PTRDIFF_MAX / 2 ? calloc(1, OVERHEAD + bytes) : NULL;
+    pool->failed |= allocation == NULL;
+    return allocation != NULL ? add_block(pool, allocation, allocation) : NULL;
+}
+
+void *bl_pool_take(bl_pool *pool, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes)) {
+        bytes = SIZE_MAX;
+    }
+    if (bytes > SMALL_BYTES) {
+        return take_alone(pool, bytes);
+    }
+    if (pool->next == NULL || (size_t)(pool->end - pool->next) < OVERHEAD + bytes) {
+        if (pool->sheets == MOST_SHEETS) {
+            return take_alone(pool, bytes);
+        }
+        pool->next = take_alone(pool, SHEET_BYTES);
+        if (pool->next == NULL) {
+            return NULL;
+        }
+        pool->end = pool->next + SHEET_BYTES;
+        pool->sheets++;
+    }
+    char *memory = add_block(pool, pool->next, NULL);
+    pool->next = memory + bytes;
     return memory;
 }
 

@@ -8,6 +8,8 @@
 /* Starts as `{0}`, and can be moved by assignment. */
 typedef struct bl_pool {
     struct bl_pool_block *blocks;
+    char *next, *end; /* What is left of the sheet from which small blocks are cut. */
+    size_t sheets;
     bool failed; /* Stays set after any failure, so that a run of allocations needs one check. */
 } bl_pool;
 
