@@ -90,13 +90,6 @@ static inline bool bl_density_is_log_concave(const bl_density *density)
     return is_concave;
 }
 
-/* Whether it has nothing but a rate and measurements. */
-static inline bool bl_density_is_separable(const bl_density *density)
-{
-    return density == NULL || (bl_density_is_quadratic(density) && density->precision.rows == 0 &&
-                               density->whitening.rows == 0);
-}
-
 /* Returns the energy of the quadratic factors at x, and writes its gradient. `work` holds 3 numbers
  * for each variable. */
 double bl_density_quadratic(const bl_density *density, const double *x, double *gradient,
