@@ -114,6 +114,8 @@ static billiard_status read_plan(loader *self, const char *kind, const billiard_
     BL_TRY(self->format->read_plan(&self->reader, options, plan, error));
     BL_TRY(bl_plan_check_options(plan, options, error));
     bl_transition *transition = plan->tuned.transition;
+    /* Saved data does not say who chose the walk, but warm-up never picks some by itself. */
+    plan->named_walk = transition->walk->only_on_request ? transition->walk->number : options->walk;
     if (transition->walk->build_tables != NULL) {
         BL_TRY(transition->walk->build_tables(transition, error));
     }

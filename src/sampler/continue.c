@@ -27,7 +27,10 @@ static billiard_status inherit(const billiard_sampler *old, bl_options *ours, bi
     options->seed = ours->has_seed ? options->seed : old->options.seed;
     options->chains = old->chains.count;
     options->first_chain = old->options.first_chain;
-    options->walk = options->walk != BILLIARD_DEFAULT_WALK ? options->walk : old->options.walk;
+    if (options->walk == BILLIARD_DEFAULT_WALK) {
+        bool is_named_again = old->options.walk != BILLIARD_DEFAULT_WALK;
+        options->walk = is_named_again ? old->options.walk : old->plan->named_walk;
+    }
     options->no_rounding |= old->plan->no_rounding;
     if (options->thin == 0 && old->runner.thin != old->plan->tuned.thin) {
         options->thin = old->runner.thin;

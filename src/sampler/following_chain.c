@@ -28,8 +28,10 @@ static billiard_status load(following_chain *self, const double *state, billiard
 static billiard_status emit(following_chain *self, size_t *facet, billiard_error *error)
 {
     const billiard_plan *plan = self->plan;
-    *facet = plan->only_facet;
-    return plan->tuned.transition->walk->batch->emit(self->batch, self->next_point, facet, error);
+    *facet = BILLIARD_NO_FACET;
+    BL_TRY(plan->tuned.transition->walk->batch->emit(self->batch, self->next_point, facet, error));
+    *facet = plan->only_facet != BILLIARD_NO_FACET ? plan->only_facet : *facet;
+    return BILLIARD_OK;
 }
 
 static billiard_status reset(billiard_chain *chain, const double *start, billiard_error *error)

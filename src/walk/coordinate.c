@@ -13,6 +13,9 @@
 /* Slacks are computed afresh this often, before rounding errors add up. */
 #define SWEEPS_PER_REFRESH 64
 
+/* The sweep kernel stops this often to beat the pulse, which only a very long draw notices. */
+#define SWEEPS_PER_BEAT 1024
+
 static bool runs_in_lanes(const bl_walk_tables *tables, const bl_target *target)
 {
     return tables->curved == NULL && bl_target_is_uniform(target);
@@ -86,7 +89,11 @@ static billiard_status advance(void *data, bl_stream stream, size_t thin, billia
         batch->stream.step - (thin % dimension == 0 ? batch->stream.step % dimension : 0);
     bl_batch_next_step(batch);
     if (runs_in_lanes(batch->tables, batch->target)) {
-        advance_in_lanes(batch, position, thin);
+        size_t stretch = SWEEPS_PER_BEAT * dimension;
+        for (size_t done = 0; done < thin; done += stretch) {
+            advance_in_lanes(batch, position + done, thin - done < stretch ? thin - done : stretch);
+            BL_TRY(bl_batch_beat(batch, error));
+        }
         return BILLIARD_OK;
     }
     bl_active_refresh(batch, &batch->all);

@@ -35,6 +35,7 @@ static billiard_status travel(bl_rounded_batch *batch, const bl_active_chains *a
         }
         if (steps % BL_STEPS_PER_REFRESH == 0) {
             bl_active_refresh(batch, &going);
+            BL_TRY(bl_batch_beat(batch, error));
         }
     }
     return BILLIARD_OK;

@@ -25,7 +25,8 @@ static billiard_status mark(bl_pool *pool, const billiard_plan *plan, const size
     size_t numbers = plan->whole_body->info.facet_numbers;
     BL_GIVEN(facets, error);
     BL_REQUIRE(plan->domain == BILLIARD_BOUNDARY, error, "only draws on the boundary have facets");
-    *chosen = BL_NEW(pool, bool, numbers);
+    size_t with_cut = plan->body != NULL ? plan->body->info.facet_numbers : 0;
+    *chosen = BL_NEW(pool, bool, with_cut > numbers ? with_cut : numbers);
     if (*chosen == NULL) {
         return BL_NO_MEMORY(error);
     }
@@ -45,6 +46,7 @@ billiard_status bl_choose_facets(billiard_plan *plan, const size_t *facets, size
     }
     BL_TRY(mark(&plan->pool, plan, facets, count, &plan->chosen_facets, error));
     plan->facets = BL_NEW(&plan->pool, size_t, count);
+    plan->facet_count = 0;
     for (size_t f = 0; plan->facets != NULL && f < plan->whole_body->info.facet_numbers; f++) {
         if (plan->chosen_facets[f]) {
             plan->facets[plan->facet_count++] = f;
@@ -129,10 +131,11 @@ static void add_visit(visits *seen, size_t variables, const double *x)
     seen->count++;
 }
 
-static billiard_status count_visits(bl_pool *scratch, const billiard_plan *plan,
+/* The last visits replace the plan's starts, which lay all over the boundary. */
+static billiard_status count_visits(bl_pool *scratch, billiard_plan *plan,
                                     const bl_request *request, visits *seen, billiard_error *error)
 {
-    const bl_tuned *tuned = &plan->tuned;
+    bl_tuned *tuned = &plan->tuned;
     size_t variables = plan->body->info.variables;
     bl_chains chains = bl_chains_new(scratch, BL_BLOCK, tuned->starts.state_size);
     bl_runner runner =
@@ -154,6 +157,8 @@ static billiard_status count_visits(bl_pool *scratch, const billiard_plan *plan,
         BL_TRY(bl_runner_emit(&runner, variables, points, facets, error));
         for (size_t c = 0; c < chains.count; c++) {
             if (bl_is_chosen(request, facets[c])) {
+                bl_chains_copy(&chains, c, &tuned->starts,
+                               (size_t)seen->count % tuned->starts.count);
                 add_visit(seen, variables, points + c * variables);
             }
         }

@@ -20,7 +20,7 @@ void bl_cut_to_facet(billiard_plan *plan, const billiard_options *options);
 billiard_status bl_check_facet_has_area(const billiard_plan *plan, billiard_error *error);
 
 /* For a walk that is filtered: measures how often it comes to the faces, and refuses if that is too
- * seldom. It mends the plan's work, and its standards for the diagnostics. */
+ * seldom. It mends the plan's work, its starts, and its standards for the diagnostics. */
 billiard_status bl_tune_facet_filter(billiard_plan *plan, const billiard_options *options,
                                      billiard_error *error);
 

@@ -1,5 +1,6 @@
 sources += files(
   'chosen_facets.c',
+  'nearness.c',
   'plan.c',
   'warmup.c',
 )

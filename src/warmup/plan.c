@@ -6,6 +6,7 @@
 #include "density/support.h"
 #include "walk/modes/modes.h"
 #include "warmup/chosen_facets.h"
+#include "warmup/nearness.h"
 #include "warmup/warmup.h"
 
 #include <math.h>
@@ -37,11 +38,13 @@ const billiard_plan *bl_plan_retain(const billiard_plan *plan)
 
 void billiard_plan_free(billiard_plan *plan)
 {
-    if (plan != NULL && atomic_fetch_sub(&plan->references, 1) == 1) {
+    while (plan != NULL && atomic_fetch_sub(&plan->references, 1) == 1) {
+        billiard_plan *original = (billiard_plan *)plan->original;
         bl_transition_free(plan->tuned.transition);
         billiard_body_free((billiard_body *)plan->body);
         billiard_body_free((billiard_body *)plan->whole_body);
         bl_pool_free(&plan->pool);
+        plan = original;
     }
 }
 
@@ -166,7 +169,9 @@ static billiard_status set_target(billiard_plan *plan, const billiard_plan *old,
     BL_TRY(old != NULL && options->facet_count == 0
                ? bl_choose_facets(plan, old->facets, old->facet_count, error)
                : bl_choose_facets(plan, options->facets, options->facet_count, error));
-    return cut_body(plan, options, error);
+    BL_TRY(cut_body(plan, options, error));
+    /* The cut may have added faces, which the table of the chosen ones must cover. */
+    return bl_choose_facets(plan, plan->facets, plan->facet_count, error);
 }
 
 /* Leaves the plan with no transition unless the old walk can be carried over. It cannot where the
@@ -178,10 +183,14 @@ static billiard_status try_adapting(billiard_plan *plan, const billiard_plan *ol
     bl_request request = bl_plan_request(plan, options);
     bool suits = walk->adapt != NULL && bl_is_candidate(walk, &request) && old->tuned.mixes &&
                  request.chosen_facets == NULL && options->no_rounding == old->no_rounding &&
-                 (plan->density == NULL) == (old->density == NULL) &&
                  !bl_may_have_modes(plan->density, plan->domain);
+    /* Small changes add up, so the target is compared with the one that the walk was tuned for. */
+    const billiard_plan *original = old->original != NULL ? old->original : old;
+    BL_TRY(suits ? bl_compare_targets(original, plan, options, &suits, error) : BILLIARD_OK);
+    BL_TRY(suits ? walk->adapt(&old->tuned, &request, &plan->tuned, error) : BILLIARD_OK);
+    plan->original = plan->tuned.transition != NULL ? bl_plan_retain(original) : NULL;
     plan->burn_in = old->burn_in;
-    return suits ? walk->adapt(&old->tuned, &request, &plan->tuned, error) : BILLIARD_OK;
+    return BILLIARD_OK;
 }
 
 static billiard_status warm_up(billiard_plan *plan, const billiard_options *options,
@@ -204,6 +213,7 @@ static billiard_status fill(billiard_plan *plan, const billiard_plan *old,
     BL_TRY(old != NULL ? try_adapting(plan, old, options, error) : BILLIARD_OK);
     BL_TRY(plan->tuned.transition == NULL ? warm_up(plan, options, error) : BILLIARD_OK);
     plan->no_rounding = options->no_rounding;
+    plan->named_walk = options->walk;
     plan->thin = options->thin > 0 ? options->thin : plan->tuned.thin;
     return BILLIARD_OK;
 }

@@ -13,6 +13,7 @@ struct billiard_plan {
     const bl_density *density; /* NULL if uniform. */
     billiard_domain domain;
     bool no_rounding;
+    billiard_walk named_walk; /* What the user asked for, which is mostly the default. */
 
     /* The faces that it draws on, in rising order and by number; none stands for all. */
     size_t facet_count;
@@ -21,6 +22,8 @@ struct billiard_plan {
     size_t only_facet; /* If `cut` is its equation, it is walked inside; else BILLIARD_NO_FACET. */
 
     bl_tuned tuned;
+    const billiard_plan *original; /* Whose tuning it has taken over; NULL if it warmed up. */
+
     size_t thin;    /* The user's, or else the tuned one. */
     size_t burn_in; /* The steps that take a chain away from its start. */
 };

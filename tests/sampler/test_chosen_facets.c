@@ -170,6 +170,32 @@ static void test_checkpoints_keep_the_faces(void **state)
     billiard_body_free(body);
 }
 
+/* One face gets independent draws, and two get a filtered walk. */
+static void test_a_chain_keeps_to_the_faces(void **state)
+{
+    (void)state;
+    const size_t chosen[] = {0, 1};
+    billiard_body *body = chipped_cube(4, 0.5);
+    gsl_rng *rng = seeded_rng(4);
+    for (size_t count = 1; count <= COUNT_OF(chosen); count++) {
+        for (uint64_t seed = 1; seed <= 4; seed++) {
+            billiard_plan *plan;
+            billiard_chain *chain;
+            billiard_options options = {
+                .size = sizeof options, .seed = seed, .facets = chosen, .facet_count = count};
+            assert_ok(billiard_plan_new(&plan, body, BILLIARD_BOUNDARY, &options, &error), &error);
+            assert_ok(billiard_chain_from_plan(&chain, plan, NULL, &error), &error);
+            assert_true(billiard_chain_facet(chain) < count);
+            assert_ok(billiard_chain_step(chain, rng, &error), &error);
+            assert_true(billiard_chain_facet(chain) < count);
+            billiard_chain_free(chain);
+            billiard_plan_free(plan);
+        }
+    }
+    gsl_rng_free(rng);
+    billiard_body_free(body);
+}
+
 static void test_impossible_faces_are_refused(void **state)
 {
     (void)state;
@@ -202,6 +228,7 @@ int main(void)
         cmocka_unit_test(test_faces_take_a_density),
         cmocka_unit_test(test_a_curved_face),
         cmocka_unit_test(test_checkpoints_keep_the_faces),
+        cmocka_unit_test(test_a_chain_keeps_to_the_faces),
         cmocka_unit_test(test_impossible_faces_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -207,6 +207,96 @@ static void test_the_density_stays_or_is_replaced(void **state)
     billiard_body_free(longer.body);
 }
 
+/* Only the first draws are taken, before a walk with the wrong tuning could have caught up. */
+static void check_first_draws(const billiard_body *bodies[2], const billiard_density *densities[2],
+                              billiard_walk walk, double square)
+{
+    enum { MANY = 1024 };
+    billiard_sampler *next;
+    billiard_sampler *sampler = sampler_of(
+        bodies[0], BILLIARD_INTERIOR,
+        (billiard_options){.seed = 9, .walk = walk, .chains = MANY, .density = densities[0]});
+    billiard_options options = {.size = sizeof options, .density = densities[1]};
+    assert_ok(billiard_sampler_continue(&next, sampler, bodies[1], &options, &error), &error);
+    assert_ok(billiard_sampler_draw(next, MANY, points, &error), &error);
+    draws first = {.count = MANY, .n = N, .points = points};
+    assert_passes(check_moment(&first, N - 1, 2, square));
+    assert_caught(check_moment(&first, N - 1, 2, 5 * square));
+    billiard_sampler_free(sampler);
+    billiard_sampler_free(next);
+}
+
+static void test_a_large_change_warms_up_afresh(void **state)
+{
+    (void)state;
+    known box = known_box(N, 1), long_box = known_box(N, 1000);
+    const billiard_density *uniform[] = {NULL, NULL};
+    const billiard_body *same[] = {box.body, box.body};
+    check_first_draws((const billiard_body *[]){box.body, long_box.body}, uniform,
+                      BILLIARD_BILLIARD_WALK, 1e6 / 3);
+    check_first_draws((const billiard_body *[]){long_box.body, box.body}, uniform,
+                      BILLIARD_BILLIARD_WALK, 1.0 / 3);
+    billiard_density wide = {.size = sizeof wide, .deviations = (double[N]){1, 1, 1, 1, 1, 0.1}};
+    billiard_density thin = {.size = sizeof thin, .deviations = (double[N]){1, 1, 1, 1, 1, 1e-3}};
+    check_first_draws(same, (const billiard_density *[]){&wide, &thin}, BILLIARD_BILLIARD_WALK,
+                      1e-6);
+    check_first_draws(same, (const billiard_density *[]){&thin, &wide}, BILLIARD_BILLIARD_WALK,
+                      1e-2);
+    billiard_density sharp = {.size = sizeof sharp, .dirichlet = (double[N]){1, 1, 1, 1, 1, 0.1}};
+    check_first_draws(same, (const billiard_density *[]){&wide, &sharp},
+                      BILLIARD_COORDINATE_HIT_AND_RUN, 0.1 / 2.1);
+    billiard_body_free(box.body);
+    billiard_body_free(long_box.body);
+}
+
+static void test_a_named_walk_goes_on(void **state)
+{
+    (void)state;
+    known box = known_box(N, 2);
+    billiard_sampler *samplers[2], *next;
+    billiard_settings settings;
+    void *saved;
+    size_t size;
+    billiard_plan *plan = plan_of(box.body, BILLIARD_INTERIOR,
+                                  (billiard_options){.seed = 10, .walk = BILLIARD_HIT_AND_RUN});
+    assert_ok(billiard_sampler_from_plan(&samplers[0], plan, NULL, &error), &error);
+    assert_ok(billiard_sampler_save(samplers[0], &saved, &size, &error), &error);
+    assert_ok(billiard_sampler_load(&samplers[1], box.body, saved, size, NULL, &error), &error);
+    for (size_t i = 0; i < COUNT_OF(samplers); i++) {
+        assert_ok(billiard_sampler_continue(&next, samplers[i], box.body, NULL, &error), &error);
+        assert_ok(billiard_sampler_settings(next, &settings, &error), &error);
+        assert_int_equal(settings.walk, BILLIARD_HIT_AND_RUN);
+        billiard_sampler_free(samplers[i]);
+        billiard_sampler_free(next);
+    }
+    free(saved);
+    billiard_plan_free(plan);
+    billiard_body_free(box.body);
+}
+
+/* A linear program's solution is such a start. By symmetry, each entry has the mean 1 / ORDER. */
+static void test_chord_ends_leave_a_vertex(void **state)
+{
+    (void)state;
+    enum { ORDER = 4, ENTRIES = ORDER * ORDER, SKIPPED = 20 * CHAINS, KEPT = 100 * CHAINS };
+    double starts[CHAINS * ENTRIES];
+    billiard_body *body;
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        starts[i] = i % ENTRIES % (ORDER + 1) == 0;
+    }
+    assert_ok(billiard_body_birkhoff(&body, ORDER, &error), &error);
+    billiard_sampler *sampler =
+        sampler_of(body, BILLIARD_BOUNDARY,
+                   (billiard_options){.seed = 11, .walk = BILLIARD_CHORD_ENDS, .starts = starts});
+    assert_ok(billiard_sampler_draw(sampler, SKIPPED, points, &error), &error);
+    assert_ok(billiard_sampler_draw(sampler, KEPT, points, &error), &error);
+    draws kept = {.count = KEPT, .n = ENTRIES, .points = points};
+    assert_passes(check_moment(&kept, 0, 1, 1.0 / ORDER));
+    assert_caught(check_moment(&kept, 0, 1, 1.5 / ORDER));
+    billiard_sampler_free(sampler);
+    billiard_body_free(body);
+}
+
 static void check_follows(const known *body, billiard_domain domain, billiard_walk walk)
 {
     billiard_plan *plan = plan_of(body->body, domain, (billiard_options){.seed = 7, .walk = walk});
@@ -249,6 +339,9 @@ int main(void)
         cmocka_unit_test(test_chains_begin_at_the_starts),
         cmocka_unit_test(test_chains_go_on_in_a_changed_body),
         cmocka_unit_test(test_the_density_stays_or_is_replaced),
+        cmocka_unit_test(test_a_large_change_warms_up_afresh),
+        cmocka_unit_test(test_a_named_walk_goes_on),
+        cmocka_unit_test(test_chord_ends_leave_a_vertex),
         cmocka_unit_test(test_a_chain_follows_a_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

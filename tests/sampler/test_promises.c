@@ -309,6 +309,37 @@ static void test_cancelling_within_a_round(void **state)
     billiard_body_free(ball);
 }
 
+/* A whole round of this many steps would take minutes. */
+static void check_cancels(billiard_domain domain, billiard_walk walk,
+                          const billiard_density *density)
+{
+    known simplex = known_simplex(N, 3);
+    int calls[2] = {-1, 1};
+    billiard_sampler *sampler = new_sampler(simplex.body, domain,
+                                            (billiard_options){.seed = 39,
+                                                               .walk = walk,
+                                                               .thin = BILLIARD_MAX_THIN,
+                                                               .density = density,
+                                                               .progress = cancel_after,
+                                                               .progress_data = calls});
+    assert_fails(billiard_sampler_draw(sampler, 1, parts[0], &error), BILLIARD_CANCELLED, &error,
+                 "cancelled");
+    billiard_sampler_free(sampler);
+    billiard_body_free(simplex.body);
+}
+
+static void test_cancelling_a_huge_thinning(void **state)
+{
+    (void)state;
+    billiard_density density = {.size = sizeof density, .rate = (double[N]){1}};
+    check_cancels(BILLIARD_INTERIOR, BILLIARD_HIT_AND_RUN, NULL);
+    check_cancels(BILLIARD_INTERIOR, BILLIARD_COORDINATE_HIT_AND_RUN, NULL);
+    check_cancels(BILLIARD_INTERIOR, BILLIARD_COORDINATE_HIT_AND_RUN, &density);
+    check_cancels(BILLIARD_INTERIOR, BILLIARD_MODE_JUMPS, &density);
+    check_cancels(BILLIARD_BOUNDARY, BILLIARD_STOCHASTIC_BILLIARD, NULL);
+    check_cancels(BILLIARD_BOUNDARY, BILLIARD_STOCHASTIC_BILLIARD, &density);
+}
+
 static void test_bad_checkpoints_are_refused(void **state)
 {
     (void)state;
@@ -383,6 +414,7 @@ int main(void)
                                        cmocka_unit_test(test_sums_mix_as_well_as_variables),
                                        cmocka_unit_test(test_cancelling),
                                        cmocka_unit_test(test_cancelling_within_a_round),
+                                       cmocka_unit_test(test_cancelling_a_huge_thinning),
                                        cmocka_unit_test(test_bad_checkpoints_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

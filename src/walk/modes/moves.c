@@ -163,6 +163,7 @@ billiard_status bl_slice_and_jump(bl_mover *mover, const bl_mixture *mixture, si
                                   billiard_error *error)
 {
     bl_tally *tally = &mover->probe.chain->tally;
+    double work = tally->work;
     double log_ratio;
     BL_TRY(slice(mover, mixture, &log_ratio, error));
     for (size_t done = 0; done < jumps; done++) {
@@ -175,5 +176,5 @@ billiard_status bl_slice_and_jump(bl_mover *mover, const bl_mixture *mixture, si
             tally->accepted++;
         }
     }
-    return BILLIARD_OK;
+    return bl_pulse_beat(mover->probe.batch->pulse, tally->work - work, error);
 }

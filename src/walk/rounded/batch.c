@@ -119,6 +119,7 @@ billiard_status bl_chain_find_energy(const bl_rounded_batch *batch, bl_chain_sta
 billiard_status bl_batch_start(bl_rounded_batch *batch, size_t count, billiard_error *error)
 {
     batch->all.count = count;
+    batch->beaten = 0;
     if (!bl_target_is_uniform(batch->target)) {
         BL_TRY(find_energies(batch, &batch->all, error));
     }
@@ -131,6 +132,19 @@ billiard_status bl_batch_start(bl_rounded_batch *batch, size_t count, billiard_e
         chain->tally = (bl_tally){0};
     }
     return BILLIARD_OK;
+}
+
+billiard_status bl_batch_beat(bl_rounded_batch *batch, billiard_error *error)
+{
+    if (batch->pulse == NULL) {
+        return BILLIARD_OK;
+    }
+    double before = batch->beaten;
+    batch->beaten = 0;
+    for (size_t i = 0; i < batch->all.count; i++) {
+        batch->beaten += batch->chains[i].tally.work;
+    }
+    return bl_pulse_beat(batch->pulse, batch->beaten - before, error);
 }
 
 void bl_batch_next_step(bl_rounded_batch *batch)
@@ -300,7 +314,7 @@ billiard_status bl_batch_judge(bl_rounded_batch *batch, bool exact, billiard_err
         chain->tally.accepted += !chain->rejected;
     }
     bl_active_refresh(batch, &returned);
-    return BILLIARD_OK;
+    return bl_batch_beat(batch, error);
 }
 
 billiard_status bl_batch_reject_outside(bl_rounded_batch *batch, billiard_error *error)

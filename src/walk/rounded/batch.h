@@ -64,6 +64,7 @@ typedef struct bl_rounded_batch {
     size_t stride;    /* Between one chain's point, or velocity, and the next's. */
     bl_stream stream; /* Chain i has the number `first_chain + i`. */
     bl_pulse *pulse;  /* May be NULL. */
+    double beaten;    /* The chains' work at the last bl_batch_beat(). */
     double uniform[BL_BLOCK][2];
     bl_matrix trials;                     /* With general factors: the points of one call, */
     double *user_points, *user_gradients; /* and room for it in the user's variables. */
@@ -94,6 +95,9 @@ static inline bl_rounded_batch *bl_batch_begin(void *batch, bl_stream stream)
 /* Sets the energies at the chain's point. */
 billiard_status bl_chain_find_energy(const bl_rounded_batch *batch, bl_chain_state *chain,
                                      billiard_error *error);
+
+/* Beats the pulse with the chains' work since the last call. Every settled move does this. */
+billiard_status bl_batch_beat(bl_rounded_batch *batch, billiard_error *error);
 
 /* Opens a walk's step: takes fresh random streams. */
 void bl_batch_next_step(bl_rounded_batch *batch);

@@ -14,6 +14,10 @@
 /* Each beat of the pulse costs a pass, so at least this many passes' work lies between two. */
 #define PASSES_PER_BEAT 32
 
+/* The point behind a start on the boundary goes this share of the way there. At an edge its chords
+ * would be closed, and so heavy that every move away would be refused. */
+#define CLEAR_OF_EDGES 0.5
+
 bl_sparse_transition *bl_sparse_transition_new(const bl_walk *walk, const billiard_body *body)
 {
     bl_sparse_transition *made = bl_transition_new(walk, sizeof *made);
@@ -153,6 +157,9 @@ static billiard_status place(void *data, const double *point, double *state, bil
     const bl_sparse_transition *transition = batch->transition;
     state[transition->base.state_size - 1] = 0.5;
     bl_find_nearest_state(&transition->table, &batch->lanes, point, state);
+    if (is_on_boundary(transition)) {
+        bl_scale(transition->table.lines.count, CLEAR_OF_EDGES, state);
+    }
     return BILLIARD_OK;
 }
 
