@@ -12,6 +12,10 @@
  */
 #define SCOUTS 1024
 
+/* On the boundary there are this many times more. A mode there often sits at an edge or a corner,
+ * whose basin is small. */
+#define BOUNDARY_FACTOR 2
+
 /* Beyond this dimension there are fewer in proportion, so that the search does not outgrow the rest
  * of warm-up. The fewest also serve a built-in density, whose modes are computed. */
 #define ALL_SCOUTS_DIMENSION 32
@@ -73,10 +77,10 @@ static billiard_status standardise(bl_pilots *pilots, billiard_error *error)
 billiard_status bl_plan_search(bl_pool *pool, bl_pilots *pilots, bl_search *search,
                                billiard_error *error)
 {
-    bool is_built_in = pilots->warmup->request.domain == BILLIARD_BOUNDARY &&
-                       !bl_target_has_general(&pilots->problem->target);
-    double wave =
-        is_built_in ? 0 : fmin(SCOUTS, SCOUTS * ALL_SCOUTS_DIMENSION / (double)pilots->dimension);
+    bool on_boundary = pilots->warmup->request.domain == BILLIARD_BOUNDARY;
+    bool is_built_in = on_boundary && !bl_target_has_general(&pilots->problem->target);
+    double most = is_built_in ? 0 : on_boundary ? BOUNDARY_FACTOR * SCOUTS : SCOUTS;
+    double wave = most * fmin(1, ALL_SCOUTS_DIMENSION / (double)pilots->dimension);
     size_t count = BL_WAVES * BL_PILOTS * (size_t)(fmax(wave, FEWEST_SCOUTS) / BL_PILOTS);
     bl_matrix points;
     BL_TRY(scatter(pool, pilots, count, &points, error));
