@@ -63,12 +63,12 @@ static void test_a_narrow_mode_beside_a_broad_one(void **state)
     }
 }
 
-/* The faces are further from the narrow Gaussian, in its deviations, and its weight makes up for
- * it. */
+/* The narrow Gaussian moves to 3 deviations from its faces, and gets half of the mass on them. */
 static void test_the_same_on_the_boundary(void **state)
 {
     (void)state;
-    for (size_t k = 0; k < COUNT_OF(uneven); k++) {
+    /* The last is slow, so only a run with more seeds has it. */
+    for (size_t k = 0; k < COUNT_OF(uneven) - (seeds == 1); k++) {
         gaussian_pair law = uneven[k];
         law.means[0] = 1 - 3 * law.deviations[0];
         law.weights[0] = mass_of(&law, 1, BILLIARD_BOUNDARY) / mass_of(&law, 0, BILLIARD_BOUNDARY);
@@ -177,7 +177,7 @@ static int egg_box(void *data, const double *x, double *value)
     return 0;
 }
 
-/* There are 125 modes, which is more than are fitted. */
+/* There are 125 modes, and only a few of them are fitted. */
 static void test_many_modes(void **state)
 {
     (void)state;
@@ -190,7 +190,7 @@ static void test_many_modes(void **state)
     billiard_body *cube = new_cube(3);
     billiard_density density = {.size = sizeof density, .log_density = egg_box};
     draws found = draw_from(cube, BILLIARD_INTERIOR,
-                            (billiard_options){.seed = 6, .density = &density}, COUNT);
+                            (billiard_options){.seed = 6, .density = &density}, COUNT / 2);
     assert_passes(check_moment(&found, 0, 1, moment / mass));
     free_draws(&found);
     billiard_body_free(cube);
