@@ -201,9 +201,13 @@ static billiard_status narrow_to_faces(bl_cutting *self, const bl_slabs *seen,
     bl_slabs cone = bl_cone_at(&self->pool, seen, self->point);
     BL_TRY(self->pool.failed ? BL_NO_MEMORY(error) : bl_slab_polytope(&flat, &cone, error));
     bool lower = !bl_is_empty(flat) && flat->info.dimension < seen->normals.columns;
-    bl_subspace hull = {self->point,
-                        lower ? bl_matrix_copy(&self->pool, &flat->frame.basis) : (bl_matrix){0}};
+    billiard_status status = lower ? bl_body_round(flat, NULL, error) : BILLIARD_OK;
+    bl_subspace hull = {.point = self->point};
+    if (lower && status == BILLIARD_OK) {
+        hull.directions = bl_matrix_copy(&self->pool, &flat->frame.basis);
+    }
     billiard_body_free(flat);
+    BL_TRY(status);
     if (self->pool.failed) {
         return BL_NO_MEMORY(error);
     }

@@ -42,7 +42,7 @@ static billiard_status join_equations(bl_pool *pool, ordering *self, const bl_ro
     for (size_t i = 0; i < equations->count; i++) {
         lengths[i] = bl_normalise(equations->variables, bl_row(&system->across, i));
     }
-    bl_matrix lower;
+    bl_matrix lower = system->across;
     if (equations->count > 0) {
         BL_TRY(bl_pivoted_lq(&self->work, &system->across, DEPENDENT, order, &lower, error));
     }
