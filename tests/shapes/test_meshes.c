@@ -192,7 +192,7 @@ static size_t refused(soup mesh, const char *words)
         named = strstr(named + 1, "triangle ");
     }
     assert_non_null(named);
-    return strtoul(named + 9, NULL, 10) - 1;
+    return named != NULL ? strtoul(named + 9, NULL, 10) - 1 : SIZE_MAX;
 }
 
 /* The side x = -1 sags smoothly, by so little from one triangle to the next that it could be
