@@ -13,8 +13,12 @@
 /* A slice under powers shrinks at most this often, to about 1e-20 of its chord. */
 #define MOST_SHRINKINGS 100
 
-/* The crossings of a line are fetched this many turns early, since lines come in no order. */
-#define TURNS_AHEAD 4
+/* Lines come in no order that the processor can foresee. So where they outgrow the second-level
+ * cache, their crossings are fetched some turns early, and the values of the first few half as
+ * early. */
+#define MANY_LINES 2048
+#define TURNS_AHEAD 8
+#define CACHE_LINE 64
 
 typedef struct line_chords {
     vec low[LANE_GROUPS], high[LANE_GROUPS];
@@ -157,6 +161,29 @@ INLINE void step_on_line(const bl_sparse_lines *table, size_t k, const bl_stream
     take_steps(table, line, steps, coordinates + k * BL_BLOCK, values);
 }
 
+INLINE void fetch(const void *first, size_t bytes)
+{
+    UNROLLED
+    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)first + offset);
+    }
+}
+
+INLINE void fetch_ahead(const bl_sparse_lines *table, const uint32_t *turns,
+                        const double *coordinates, const double *values)
+{
+    const bl_sparse_line *soon = &table->lines[turns[TURNS_AHEAD / 2]];
+    size_t later = turns[TURNS_AHEAD];
+    fetch(table->crossings + table->lines[later].first_crossing,
+          BL_SPARE_CROSSINGS * sizeof(bl_crossing));
+    fetch(coordinates + later * BL_BLOCK, BL_BLOCK * sizeof(double));
+    UNROLLED
+    for (size_t i = 0; i < BL_SPARE_CROSSINGS; i++) {
+        fetch(values + table->crossings[soon->first_crossing + i].column * BL_BLOCK,
+              BL_BLOCK * sizeof(double));
+    }
+}
+
 static void sweep_lines(const bl_sparse_lines *shared, bl_stream *stream, size_t first_turn,
                         size_t steps, bool backwards, double *coordinates, double *values)
 {
@@ -175,9 +202,9 @@ static void sweep_lines(const bl_sparse_lines *shared, bl_stream *stream, size_t
             turn = turn + 1 < table.turns ? turn + 1 : 0;
         }
         for (size_t i = 0; i < now; i++) {
-            size_t later = turns[i + TURNS_AHEAD];
-            __builtin_prefetch(table.crossings + table.lines[later].first_crossing);
-            __builtin_prefetch(coordinates + later * BL_BLOCK);
+            if (table.count > MANY_LINES) {
+                fetch_ahead(&table, turns + i, coordinates, values);
+            }
             step_on_line(&table, turns[i], stream, 2 * stream->position + done + i, uniforms + i,
                          coordinates, values);
         }

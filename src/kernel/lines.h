@@ -38,6 +38,9 @@ typedef struct bl_sparse_line {
     double shift;
 } bl_sparse_line;
 
+/* This many zeroed crossings follow the last, so that as many can be read from any line on. */
+#define BL_SPARE_CROSSINGS 4
+
 typedef struct bl_sparse_lines {
     size_t count;
     bl_sparse_line *lines; /* And one more, for the ends. */

@@ -111,7 +111,7 @@ bl_line_table bl_line_table_new(bl_pool *pool, const bl_sparse_target *target,
     }
     count_entries(&table);
     const bl_sparse_line *ends = &table.lines.lines[count];
-    table.lines.crossings = BL_NEW(pool, bl_crossing, ends->first_crossing);
+    table.lines.crossings = BL_NEW(pool, bl_crossing, ends->first_crossing + BL_SPARE_CROSSINGS);
     table.lines.pulls = BL_NEW(pool, bl_pull, ends->first_pull);
     table.lines.powers = BL_NEW(pool, bl_power, ends->first_power);
     double *dense = BL_NEW(pool, double, directions->columns);
