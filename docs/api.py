@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HEADERS = Path(__file__).resolve().parent.parent / "include" / "billiard"
-ORDER = "status body polytope shapes combine oracle law chain sampler diagnostics measure".split()
+ORDER = """status body polytope shapes combine oracle rays law exact chain density gaussian sampler
+diagnostics measure""".split()
 
 # A comment at the margin with the declaration under it, or constants with comments beside them.
 ITEM = re.compile(

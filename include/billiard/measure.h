@@ -36,8 +36,8 @@ typedef struct billiard_measures {
 /**
  * Finds the log volume and log area, each to `standard_error` or better. If `options` has a
  * density, it finds the density's log integral and the body's log probability in their place. It
- * also takes the seed, threads and progress of `options`. It chooses its own walks and chains, and
- * refuses options that set them.
+ * also takes the seed, threads and progress of `options`, and each `first_chain` gives an
+ * independent estimate. It chooses its own walks and chains, and refuses `facets` and `starts`.
  */
 BILLIARD_API billiard_status billiard_measure(const billiard_body *body, double standard_error,
                                               const billiard_options *options,
@@ -53,8 +53,8 @@ BILLIARD_API billiard_status billiard_facet_shares(const billiard_body *body, do
 /**
  * Finds the mean of a finite function, called on the calling thread, over the boundary or the
  * interior. An indicator gives a subset's relative measure. Takes `options` as a sampler does, with
- * the density. The standard error comes from the scatter of the chains, so there are 64 by default
- * and there must be at least 16.
+ * the density. The standard error comes from the scatter of the chains, so it runs 64 by default
+ * and never fewer than 16. It refuses `starts`.
  */
 BILLIARD_API billiard_status billiard_mean(const billiard_body *body, billiard_domain domain,
                                            billiard_function_fn function, void *data,

@@ -59,7 +59,7 @@ typedef struct billiard_settings {
     size_t first_chain;     /**< The number of the first. */
     uint64_t draws;         /**< How many draws it has handed out. */
     const char *method; /**< The name of the walk, or of its variant that runs; a static string. */
-    uint64_t reserved[5]; /**< Room to grow. */
+    unsigned char reserved[48 - sizeof(char *)]; /**< Room to grow. */
 } billiard_settings;
 
 /** Some consecutive draws; valid during the call that receives them. */
@@ -180,8 +180,9 @@ BILLIARD_API billiard_status billiard_sampler_points(billiard_sampler *sampler, 
  * Makes a sampler whose chains go on from where those of `sampler` stand, in a body that has
  * changed a little or with another density. It keeps the walk and its tuning, moves any chain that
  * is now outside back in, and burns in briefly. If that walk cannot be carried over, it warms up
- * afresh. The seed, density, facets, walk and thinning stay the same unless `options` gives others.
- * The diagnostics start again, and `sampler` itself does not move.
+ * afresh. The seed, density, facets, walk and thinning stay the same unless `options` gives others,
+ * and a density with no factors is the uniform one. The diagnostics start again, and `sampler`
+ * itself does not move.
  */
 BILLIARD_API billiard_status billiard_sampler_continue(billiard_sampler **next,
                                                        billiard_sampler *sampler,

@@ -129,10 +129,9 @@ static billiard_status sample_and_average(averager *self, const billiard_body *b
     BL_TRY(bl_read_options(options, &ours, error));
     self->seed = ours.options.seed;
     self->unit = standard_error;
-    self->chains = ours.options.chains = ours.has_chains ? ours.options.chains : DEFAULT_CHAINS;
-    BL_REQUIRE(self->chains >= LEAST_CHAINS, error,
-               "a standard error needs at least %d chains, but chains is %zu", LEAST_CHAINS,
-               self->chains);
+    BL_REQUIRE(ours.options.starts == NULL, error, "a mean takes no starts, which would bias it");
+    size_t chains = ours.has_chains ? ours.options.chains : DEFAULT_CHAINS;
+    self->chains = ours.options.chains = chains > LEAST_CHAINS ? chains : LEAST_CHAINS;
     /* Not the draws that a sampler with this seed would give. */
     ours.options.seed = bl_hash_word(BL_MEASURING, ours.options.seed);
     BL_TRY(billiard_sampler_new(&self->sampler, body, domain, &ours.options, error));

@@ -1,6 +1,7 @@
 /* Chooses among closed forms and the methods for volumes and integrals. */
 #include "body/exact/sizes.h"
 #include "core/guard.h"
+#include "core/hash.h"
 #include "density/general.h"
 #include "density/proper.h"
 #include "density/support.h"
@@ -140,20 +141,6 @@ static billiard_status measure(bl_pool *pool, const billiard_body *body, double 
     return status;
 }
 
-static billiard_status check_options(const bl_options *ours, billiard_error *error)
-{
-    const billiard_options *options = &ours->options;
-    const char *name = options->walk != BILLIARD_DEFAULT_WALK ? "walk"
-                       : options->thin > 0                    ? "thin"
-                       : options->no_rounding                 ? "no_rounding"
-                       : ours->has_chains                     ? "chains"
-                       : options->first_chain > 0             ? "first_chain"
-                                                              : NULL;
-    BL_REQUIRE(name == NULL, error,
-               "a measure chooses its own walks and chains, so %s must not be set", name);
-    return BILLIARD_OK;
-}
-
 billiard_status billiard_measure(const billiard_body *body, double standard_error,
                                  const billiard_options *options, billiard_measures *measures,
                                  billiard_error *error)
@@ -164,15 +151,25 @@ billiard_status billiard_measure(const billiard_body *body, double standard_erro
     BL_TRY(bl_check_standard_error(standard_error, error));
     BL_GUARD_FLOATING_POINT;
     BL_TRY(bl_read_options(options, &ours, error));
-    BL_TRY(check_options(&ours, error));
+    BL_REQUIRE(ours.options.facet_count == 0 && ours.options.starts == NULL, error,
+               "a measure is of the whole body, so it takes neither facets nor starts");
+    uint64_t seed = ours.options.seed;
+    if (ours.options.first_chain > 0) {
+        /* Processes that share a seed and differ in their chains get independent estimates. */
+        ours.options.seed = bl_hash_word(seed, ours.options.first_chain);
+    }
+    /* These say how a sampler walks, and a measure needs walks of its own. */
+    ours.options.walk = BILLIARD_DEFAULT_WALK;
+    ours.options.thin = ours.options.first_chain = 0;
+    ours.options.no_rounding = false;
     const billiard_estimate unknown = {.value = NAN};
     billiard_measures found = {unknown, unknown, unknown, unknown};
     bl_pool pool = {0};
     billiard_status status = measure(&pool, body, standard_error, &ours.options, &found, error);
     bl_pool_free(&pool);
     BL_TRY(status);
-    found.log_volume.seed = found.log_area.seed = ours.options.seed;
-    found.log_integral.seed = found.log_probability.seed = ours.options.seed;
+    found.log_volume.seed = found.log_area.seed = seed;
+    found.log_integral.seed = found.log_probability.seed = seed;
     *measures = found;
     return BILLIARD_OK;
 }

@@ -138,7 +138,7 @@ billiard_status bl_estimate_measures(const billiard_body *body, const double *lo
                                      billiard_measures *measures, billiard_error *error)
 {
     BL_GUARD_FLOATING_POINT;
-    bl_warmup warmup = {.request = {body, BILLIARD_INTERIOR, options},
+    bl_warmup warmup = {.request = {.body = body, .domain = BILLIARD_INTERIOR, .options = options},
                         .step = bl_first_step(BL_PILOTING)};
     bl_pilots *pilots;
     billiard_status status = bl_pilots_new(&pilots, &warmup, error);

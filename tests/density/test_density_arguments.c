@@ -93,28 +93,31 @@ static void impossible_targets_are_refused(void **state)
               BILLIARD_ERROR_UNSUPPORTED, "where x2 is 0");
 }
 
+/* The options of a sampler may be shared with a measure, unless they ask for another quantity. */
 static void measures_ignore_no_option(void **state)
 {
     (void)state;
-    billiard_options refused[] = {{.walk = BILLIARD_HIT_AND_RUN},
-                                  {.thin = 2},
-                                  {.no_rounding = true},
-                                  {.first_chain = 1},
-                                  {.chains = 8}};
-    const char *const names[] = {"walk", "thin", "no_rounding", "first_chain", "chains"};
-    billiard_body *cube;
-    billiard_measures measures;
+    billiard_options options = {
+        .size = sizeof options, .seed = 1, .walk = BILLIARD_HIT_AND_RUN, .thin = 2, .chains = 4};
+    billiard_body *body;
+    billiard_measures first, second;
     billiard_estimate mean;
-    assert_ok(billiard_body_box(&cube, 3, (double[3]){0}, ones, &error), &error);
-    for (size_t k = 0; k < COUNT_OF(refused); k++) {
-        refused[k].size = sizeof *refused;
-        assert_fails(billiard_measure(cube, 0.1, &refused[k], &measures, &error),
-                     BILLIARD_ERROR_ARGUMENT, &error, names[k]);
-    }
-    assert_fails(
-        billiard_mean(cube, BILLIARD_INTERIOR, level, NULL, 0.1, &refused[4], &mean, &error),
-        BILLIARD_ERROR_ARGUMENT, &error, "at least 16 chains");
-    billiard_body_free(cube);
+    assert_ok(billiard_body_birkhoff(&body, 3, &error), &error);
+    assert_ok(billiard_measure(body, 0.1, &options, &first, &error), &error);
+    assert_ok(billiard_mean(body, BILLIARD_INTERIOR, level, NULL, 0.1, &options, &mean, &error),
+              &error);
+    options.first_chain = 4;
+    assert_ok(billiard_measure(body, 0.1, &options, &second, &error), &error);
+    assert_true(second.log_volume.value != first.log_volume.value && second.log_volume.seed == 1);
+    assert_passes(
+        check_estimate(second.log_volume.value, second.log_volume.standard_error, log(9.0 / 8)));
+    options.starts = ones;
+    assert_fails(billiard_mean(body, BILLIARD_INTERIOR, level, NULL, 0.1, &options, &mean, &error),
+                 BILLIARD_ERROR_ARGUMENT, &error, "starts");
+    options = (billiard_options){.size = sizeof options, .facets = (size_t[]){0}, .facet_count = 1};
+    assert_fails(billiard_measure(body, 0.1, &options, &first, &error), BILLIARD_ERROR_ARGUMENT,
+                 &error, "facets");
+    billiard_body_free(body);
 }
 
 /* Returns whether the checkpoint still loaded with one word changed and its checksum mended. */

@@ -11,7 +11,9 @@
 #include <string.h>
 
 #define WORD sizeof(uint64_t)
-#define BODIES 2
+#define BODIES 4
+#define SMALL_BODIES 3
+#define WALK_NUMBERS 16
 #define DRAWS 8
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -38,39 +40,59 @@ static void write_seed(const char *folder, void *buffer, size_t size)
     free(buffer);
 }
 
-static void sow(const char *folder, const billiard_body *body, billiard_walk walk,
-                const billiard_density *density)
+/* Does nothing if the walk does not suit. */
+static void sow(const char *folder, const billiard_body *body, billiard_domain domain,
+                billiard_options options)
 {
-    billiard_options options = {
-        .size = sizeof options, .seed = 1, .walk = walk, .chains = 2, .density = density};
     billiard_plan *plan;
     billiard_sampler *sampler;
     double points[DRAWS * MOST_VARIABLES];
     void *buffer;
     size_t size;
-    require(billiard_plan_new(&plan, body, domain_of(walk), &options, NULL) == BILLIARD_OK);
+    options.size = sizeof options;
+    options.seed = 1;
+    options.chains = 2;
+    if (billiard_plan_new(&plan, body, domain, &options, NULL) != BILLIARD_OK) {
+        return;
+    }
     require(billiard_plan_save(plan, &buffer, &size, NULL) == BILLIARD_OK);
     write_seed(folder, buffer, size);
     require(billiard_sampler_from_plan(&sampler, plan, &options, NULL) == BILLIARD_OK);
-    require(billiard_sampler_draw(sampler, DRAWS - 1, points, NULL) == BILLIARD_OK);
+    billiard_sampler_draw(sampler, DRAWS - 1, points, NULL);
     require(billiard_sampler_save(sampler, &buffer, &size, NULL) == BILLIARD_OK);
     write_seed(folder, buffer, size);
     billiard_sampler_free(sampler);
     billiard_plan_free(plan);
 }
 
+static void sow_every_walk(const char *folder, const billiard_body *body,
+                           const billiard_density *density)
+{
+    for (int walk = 0; walk < WALK_NUMBERS; walk++) {
+        billiard_options options = {.walk = (billiard_walk)walk, .density = density};
+        sow(folder, body, BILLIARD_INTERIOR, options);
+        sow(folder, body, BILLIARD_BOUNDARY, options);
+    }
+    for (size_t count = 1; count <= 2; count++) {
+        sow(folder, body, BILLIARD_BOUNDARY,
+            (billiard_options){
+                .density = density, .facets = (size_t[]){0, 1}, .facet_count = count});
+    }
+}
+
 /* A last argument that ends in a slash is a corpus, which gets true plans and checkpoints. */
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     const char *folder = (*argv)[*argc - 1];
+    const billiard_density powers = {.size = sizeof powers, .dirichlet = (double[]){0.5, 2, 1, 1}};
     require(make_flat_polytope(&bodies[0], NULL) == BILLIARD_OK);
     require(make_ellipsoid(&bodies[1], NULL) == BILLIARD_OK);
+    require(make_box(&bodies[2], NULL) == BILLIARD_OK);
+    require(billiard_body_simplex(&bodies[3], MOST_VARIABLES, NULL) == BILLIARD_OK);
     for (size_t b = 0; folder[strlen(folder) - 1] == '/' && b < BODIES; b++) {
-        for (size_t w = 0; w < sizeof sampler_walks / sizeof *sampler_walks; w++) {
-            sow(folder, bodies[b], sampler_walks[w], NULL);
-            sow(folder, bodies[b], sampler_walks[w], &densities[0]);
-            sow(folder, bodies[b], sampler_walks[w], &densities[1]);
-            sow(folder, bodies[b], sampler_walks[w], &densities[2]);
+        sow_every_walk(folder, bodies[b], NULL);
+        for (size_t k = 0; b < SMALL_BODIES && k < 4; k++) {
+            sow_every_walk(folder, bodies[b], k < 3 ? &densities[k] : &powers);
         }
     }
     return 0;
@@ -79,8 +101,13 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 /* Saved data may ask for any amount of work, which is no fault of the loader. */
 static bool is_brief(const billiard_plan *plan, size_t steps)
 {
-    const bl_tuning *tuning = &((const bl_rounded_transition *)plan->tuned.transition)->tuning;
-    return (double)steps * (double)tuning->kicks * ((double)tuning->limit + 1) < 1e5;
+    const bl_transition *transition = plan->tuned.transition;
+    double work = (double)steps * (bl_plan_is_filtered(plan) ? 1e6 : 100);
+    if (transition->walk->batch == &bl_rounded_batch_ops) {
+        const bl_tuning *tuning = &((const bl_rounded_transition *)transition)->tuning;
+        work *= (double)tuning->kicks * ((double)tuning->limit + 1) / 100;
+    }
+    return work < 1e5;
 }
 
 static void use(billiard_sampler *sampler)
@@ -98,7 +125,7 @@ static void use(billiard_sampler *sampler)
 static void load(const billiard_body *body, const billiard_density *density, const void *buffer,
                  size_t size)
 {
-    billiard_options options = {.size = sizeof options, .seed = 1, .chains = 2, .density = density};
+    billiard_options options = {.size = sizeof options, .density = density};
     billiard_error error = {0};
     billiard_plan *plan;
     billiard_sampler *sampler = NULL;
@@ -106,7 +133,9 @@ static void load(const billiard_body *body, const billiard_density *density, con
     require((status == BILLIARD_OK) == (plan != NULL));
     if (plan == NULL) {
         status = billiard_sampler_load(&sampler, body, buffer, size, &options, &error);
-    } else if (is_brief(plan, plan->burn_in)) {
+    } else if (is_brief(plan, bl_plan_burn_in(plan, plan->thin))) {
+        options.seed = 1;
+        options.chains = 2;
         status = billiard_sampler_from_plan(&sampler, plan, &options, &error);
     }
     require(status == BILLIARD_OK ||
