@@ -24,7 +24,8 @@ billiard_status bl_advance_to_chosen(bl_facet_filter *filter, void *batch, size_
 
 static inline bool bl_is_chosen(const bl_request *request, size_t facet)
 {
-    return facet < request->body->info.facet_numbers && request->chosen_facets[facet];
+    return request->chosen_facets == NULL ||
+           (facet < request->body->info.facet_numbers && request->chosen_facets[facet]);
 }
 
 #endif

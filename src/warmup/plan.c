@@ -99,7 +99,7 @@ static billiard_status cut_body(billiard_plan *plan, const billiard_options *opt
         return BL_NO_MEMORY(error);
     }
     billiard_status status = bl_cut_support(whole, &plan->cut, &plan->body, error);
-    if (plan->only_facet != BILLIARD_NO_FACET && plan->body != NULL) {
+    if (plan->only_facet != BILLIARD_NO_FACET && (status == BILLIARD_OK || plan->body != NULL)) {
         BL_TRY(bl_check_facet_has_area(plan, error));
         on_boundary = false;
     }
