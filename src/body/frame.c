@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#define BAND 192 /* Rows of a product between reports. */
 #define MOST_REFINEMENTS 6
 #define REFINED 1e-12 /* The error in the map times the axes, at which it is left alone. */
 
@@ -44,8 +45,24 @@ static void clear_fixed_variables(bl_frame *frame)
     }
 }
 
+/* The inverse, which is still upper triangular, times the basis. */
+static billiard_status multiply_out(const bl_frame *frame, const bl_matrix *whole,
+                                    const bl_progress *progress, billiard_error *error)
+{
+    size_t n = whole->rows;
+    for (size_t first = 0; first < n; first += BAND) {
+        BL_TRY(bl_progress_tick(progress, error));
+        bl_gemm(BL_PLAIN, BL_PLAIN, n - first < BAND ? n - first : BAND, n, n - first, 1,
+                bl_row(&frame->inverse, first) + first, frame->inverse.stride,
+                bl_row(&frame->basis, first), frame->basis.stride, 0, bl_row(whole, first),
+                whole->stride);
+    }
+    return BILLIARD_OK;
+}
+
 /* With axes = l basis, the inverse is l^-T. */
-static billiard_status derive_dense(bl_pool *pool, bl_frame *frame, billiard_error *error)
+static billiard_status derive_dense(bl_pool *pool, const bl_progress *progress, bl_frame *frame,
+                                    billiard_error *error)
 {
     size_t dimension = frame->axes.rows;
     size_t variables = frame->axes.columns;
@@ -54,8 +71,8 @@ static billiard_status derive_dense(bl_pool *pool, bl_frame *frame, billiard_err
     if (pool->failed) {
         return BL_NO_MEMORY(error);
     }
-    BL_TRY(bl_lq(dimension, variables, frame->basis.values, frame->basis.stride, lower.values,
-                 lower.stride, error));
+    BL_TRY(bl_lq_with_progress(dimension, variables, frame->basis.values, frame->basis.stride,
+                               lower.values, lower.stride, progress, error));
     for (size_t i = 0; i < dimension; i++) {
         frame->log_volume += log(fabs(bl_row(&lower, i)[i]));
     }
@@ -66,7 +83,8 @@ static billiard_status derive_dense(bl_pool *pool, bl_frame *frame, billiard_err
     frame->inverse = bl_matrix_transposed(pool, &lower);
     bl_pool_release(pool, lower.values);
     if (dimension == variables && !pool->failed) {
-        bl_matrix whole = bl_matrix_product(pool, &frame->inverse, &frame->basis);
+        bl_matrix whole = bl_matrix_zeros(pool, dimension, dimension);
+        BL_TRY(pool->failed ? BL_NO_MEMORY(error) : multiply_out(frame, &whole, progress, error));
         bl_pool_release(pool, frame->inverse.values);
         bl_pool_release(pool, frame->basis.values);
         frame->inverse = whole;
@@ -75,12 +93,20 @@ static billiard_status derive_dense(bl_pool *pool, bl_frame *frame, billiard_err
     return pool->failed ? BL_NO_MEMORY(error) : BILLIARD_OK;
 }
 
-billiard_status bl_frame_new(bl_pool *pool, const double *origin, const bl_matrix *axes,
-                             bl_frame *frame, billiard_error *error)
+billiard_status bl_frame_with_progress(bl_pool *pool, const double *origin, const bl_matrix *axes,
+                                       const bl_progress *progress, bl_frame *frame,
+                                       billiard_error *error)
 {
     *frame = (bl_frame){.origin = BL_COPY(pool, double, origin, axes->columns),
                         .axes = bl_matrix_copy(pool, axes)};
-    return axes->diagonal ? derive_diagonal(pool, frame, error) : derive_dense(pool, frame, error);
+    return axes->diagonal ? derive_diagonal(pool, frame, error)
+                          : derive_dense(pool, progress, frame, error);
+}
+
+billiard_status bl_frame_new(bl_pool *pool, const double *origin, const bl_matrix *axes,
+                             bl_frame *frame, billiard_error *error)
+{
+    return bl_frame_with_progress(pool, origin, axes, NULL, frame, error);
 }
 
 void bl_frame_point(const bl_frame *frame, const double *y, double *x)

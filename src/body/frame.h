@@ -2,7 +2,7 @@
 #ifndef BL_BODY_FRAME_H
 #define BL_BODY_FRAME_H
 
-#include "core/error.h"
+#include "core/progress.h"
 #include "kernel/matrix.h"
 
 typedef struct bl_frame {
@@ -17,6 +17,9 @@ typedef struct bl_frame {
 /* Copies the origin and the axes, which are independent and may be none, and derives the rest. */
 billiard_status bl_frame_new(bl_pool *pool, const double *origin, const bl_matrix *axes,
                              bl_frame *frame, billiard_error *error);
+billiard_status bl_frame_with_progress(bl_pool *pool, const double *origin, const bl_matrix *axes,
+                                       const bl_progress *progress, bl_frame *frame,
+                                       billiard_error *error);
 
 /* x from y. */
 void bl_frame_point(const bl_frame *frame, const double *y, double *x);

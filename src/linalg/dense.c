@@ -16,6 +16,8 @@
 /* Workspace for each row or column, enough for LAPACK's blocked algorithms. */
 #define BLOCK 64
 
+#define BAND_WORK 1e9 /* Multiplications between reports. */
+
 static bl_letter flag(bl_transpose op) { return op == BL_TRANSPOSED ? "T" : "N"; }
 
 void bl_gemm(bl_transpose op_a, bl_transpose op_b, size_t rows, size_t columns, size_t inner,
@@ -73,26 +75,79 @@ bool bl_invert_lower(size_t n, double *l, size_t stride)
     return info == 0;
 }
 
+/* A matrix that is being factored in bands of rows, with a report after each. */
+typedef struct banded {
+    size_t rows, columns, stride, height;
+    double *a, *reflectors, *work;
+    size_t room;
+} banded;
+
+/* Applies the reflections of the band from row `first` to the rows below it, and returns its
+ * height. */
+static size_t reflect_rest(const banded *b, size_t first, const char *transpose)
+{
+    size_t height = b->rows - first < b->height ? b->rows - first : b->height;
+    double *corner = b->a + first * b->stride + first;
+    int info;
+    if (first + height < b->rows) {
+        LAPACK_dormqr("L", transpose, INT(b->columns - first), INT(b->rows - first - height),
+                      INT(height), corner, STRIDE(b->stride), b->reflectors + first,
+                      corner + height * b->stride, STRIDE(b->stride), b->work, INT(b->room), &info);
+    }
+    return height;
+}
+
+static billiard_status factor_bands(const banded *b, double *l, size_t l_stride,
+                                    const bl_progress *progress, billiard_error *error)
+{
+    int info;
+    size_t first = 0;
+    while (first < b->rows) {
+        BL_TRY(bl_progress_tick(progress, error));
+        size_t height = b->rows - first < b->height ? b->rows - first : b->height;
+        LAPACK_dgeqrf(INT(b->columns - first), INT(height), b->a + first * b->stride + first,
+                      STRIDE(b->stride), b->reflectors + first, b->work, INT(b->room), &info);
+        first += reflect_rest(b, first, "T");
+    }
+    for (size_t i = 0; i < b->rows; i++) {
+        memcpy(l + i * l_stride, b->a + i * b->stride, (i + 1) * sizeof *l);
+        memset(b->a + i * b->stride, 0, i * sizeof *l);
+    }
+    clear_above_diagonal(b->rows, l, l_stride);
+    while (first > 0) {
+        BL_TRY(bl_progress_tick(progress, error));
+        first = (first - 1) / b->height * b->height;
+        size_t height = reflect_rest(b, first, "N");
+        LAPACK_dorgqr(INT(b->columns - first), INT(height), INT(height),
+                      b->a + first * b->stride + first, STRIDE(b->stride), b->reflectors + first,
+                      b->work, INT(b->room), &info);
+    }
+    return BILLIARD_OK;
+}
+
+billiard_status bl_lq_with_progress(size_t rows, size_t columns, double *a, size_t a_stride,
+                                    double *l, size_t l_stride, const bl_progress *progress,
+                                    billiard_error *error)
+{
+    bl_pool pool = {0};
+    banded b = {.rows = rows, .columns = columns, .stride = a_stride};
+    b.a = a;
+    b.height = (size_t)(BAND_WORK / ((double)rows * (double)columns + 1)) + BLOCK;
+    b.room = BLOCK * (rows + 1 + (b.height < rows ? BLOCK + 1 : 0));
+    b.reflectors = BL_NEW(&pool, double, rows + b.room);
+    if (b.reflectors == NULL) {
+        return BL_NO_MEMORY(error);
+    }
+    b.work = b.reflectors + rows;
+    billiard_status status = factor_bands(&b, l, l_stride, progress, error);
+    bl_pool_free(&pool);
+    return status;
+}
+
 billiard_status bl_lq(size_t rows, size_t columns, double *a, size_t a_stride, double *l,
                       size_t l_stride, billiard_error *error)
 {
-    bl_pool pool = {0};
-    size_t room = BLOCK * (rows + 1);
-    double *reflectors = BL_NEW(&pool, double, rows + room);
-    if (reflectors == NULL) {
-        return BL_NO_MEMORY(error);
-    }
-    int info;
-    LAPACK_dgeqrf(INT(columns), INT(rows), a, STRIDE(a_stride), reflectors, reflectors + rows,
-                  INT(room), &info);
-    for (size_t i = 0; i < rows; i++) {
-        memcpy(l + i * l_stride, a + i * a_stride, (i + 1) * sizeof *l);
-    }
-    clear_above_diagonal(rows, l, l_stride);
-    LAPACK_dorgqr(INT(columns), INT(rows), INT(rows), a, STRIDE(a_stride), reflectors,
-                  reflectors + rows, INT(room), &info);
-    bl_pool_free(&pool);
-    return BILLIARD_OK;
+    return bl_lq_with_progress(rows, columns, a, a_stride, l, l_stride, NULL, error);
 }
 
 /* Copies l out of the reflections that LAPACK left in a, turns those into q, and makes the signs of

@@ -3,7 +3,7 @@
 #ifndef BL_LINALG_DENSE_H
 #define BL_LINALG_DENSE_H
 
-#include "core/error.h"
+#include "core/progress.h"
 #include "kernel/matrix.h"
 
 typedef enum bl_transpose { BL_PLAIN, BL_TRANSPOSED } bl_transpose;
@@ -30,6 +30,9 @@ bool bl_invert_lower(size_t n, double *l, size_t stride);
 /* a = l q for rows <= columns: a becomes q, with orthonormal rows, and l is lower triangular. */
 billiard_status bl_lq(size_t rows, size_t columns, double *a, size_t a_stride, double *l,
                       size_t l_stride, billiard_error *error);
+billiard_status bl_lq_with_progress(size_t rows, size_t columns, double *a, size_t a_stride,
+                                    double *l, size_t l_stride, const bl_progress *progress,
+                                    billiard_error *error);
 
 /* The same with pivoting, for any size, which reveals the rank. It keeps taking the row that is
  * farthest from the span of those taken, while that is farther than `tolerance`. `order` lists all

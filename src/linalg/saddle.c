@@ -162,7 +162,7 @@ static bool add_row(factorising *f, uint32_t k)
     bl_saddle *saddle = f->saddle;
     size_t node = saddle->order[k];
     double size = fabs(f->diagonal[node]);
-    bl_double_double pivot = (saddle->precise ? eliminate_precisely : eliminate)(f, k, &size);
+    bl_double_double pivot = (f->pivots != NULL ? eliminate_precisely : eliminate)(f, k, &size);
     double sign = node < saddle->a->columns ? 1 : -1;
     double share = size > 0 ? sign * pivot.high / size : 0;
     if (sign > 0 && saddle->weights[node] == 0) {
@@ -173,7 +173,7 @@ static bool add_row(factorising *f, uint32_t k)
         pivot = (bl_double_double){sign * (size > 0 ? size : 1), 0};
     }
     saddle->inverse_pivots[k] = 1 / pivot.high;
-    if (saddle->precise) {
+    if (f->pivots != NULL) {
         f->pivots[k] = pivot;
     }
     return saddle->precise || share > WEAK_PIVOT;

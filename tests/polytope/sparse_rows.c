@@ -55,7 +55,7 @@ billiard_body *body_of(sparse_rows *s)
 
 sparse_rows random_network(unsigned long seed, size_t metabolites)
 {
-    size_t m = metabolites;
+    size_t m = metabolites > 2 ? metabolites : 2;
     size_t n = 2 * m + 2;
     gsl_rng *rng = seeded_rng(seed);
     sparse_rows s = start_rows(n, 3 * n, 0, 1000);

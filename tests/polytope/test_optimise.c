@@ -72,7 +72,7 @@ static void findings_match_the_ranges(void **state)
     glp_prob *p = programme_of(&s);
     billiard_body *body = described_body(description_of(&s));
     const bl_prepared *prepared = body->polytope->prepared;
-    double ranges[302][2];
+    double ranges[302][2] = {{0}};
     for (int pass = 0; pass < 2; pass++) {
         for (size_t end = 0; end < 2 * s.variables; end++) {
             glp_set_obj_coef(p, (int)end / 2 + 1, 1);

@@ -138,12 +138,47 @@ static void sparse_rows_keep_their_zeros_where_scaling_is_enough(void **state)
     billiard_body_free(body);
 }
 
+static int count_report(void *reports, billiard_stage stage, double fraction)
+{
+    (void)stage;
+    (void)fraction;
+    ++*(size_t *)reports;
+    return 0;
+}
+
+static void a_frame_too_large_for_one_band_is_still_exact(void **state)
+{
+    (void)state;
+    const size_t d = 800;
+    const size_t n = 2000;
+    bl_pool pool = {0};
+    bl_matrix axes = bl_matrix_zeros(&pool, d, n);
+    double *x = BL_NEW(&pool, double, 6 * n);
+    for (size_t k = 0; k < d * n; k++) {
+        bl_row(&axes, k / n)[k % n] = x[n + k % d] =
+            (double)(k * k % 1009) / 1009 - 0.5 + (k / n == k % n);
+    }
+    bl_frame frame;
+    billiard_error error;
+    size_t reports = 0;
+    bl_progress progress = {count_report, &reports, BILLIARD_PREPARING};
+    assert_ok(bl_frame_with_progress(&pool, x, &axes, &progress, &frame, &error), &error);
+    assert_true(reports > 2);
+    bl_frame_point(&frame, x + n, x + 2 * n);
+    bl_frame_coordinates(&frame, x + 2 * n, x + 3 * n, x + 4 * n);
+    for (size_t i = 0; i < d; i++) {
+        assert_close(x[3 * n + i], x[n + i], 1e-8);
+    }
+    bl_pool_free(&pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(truncated_moments_hold_into_the_tails),
         cmocka_unit_test(targets_may_be_narrow_far_or_unbounded),
         cmocka_unit_test(a_simplex_becomes_isotropic),
+        cmocka_unit_test(a_frame_too_large_for_one_band_is_still_exact),
         cmocka_unit_test(sparse_rows_keep_their_zeros_where_scaling_is_enough),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,12 +105,35 @@ static billiard_status make_unbounded(billiard_body **body, billiard_error *erro
                                   (const double[]){0, 1}, error);
 }
 
+static billiard_status make_forgiven(billiard_body **body, billiard_error *error)
+{
+    return billiard_body_box(body, 2, (const double[]){0, 1 + 1e-12}, (const double[]){1, 1},
+                             error);
+}
+
+static billiard_status make_sparse(billiard_body **body, billiard_error *error)
+{
+    billiard_status status = billiard_body_birkhoff(body, 21, error);
+    double value;
+    if (status == BILLIARD_OK) {
+        status =
+            billiard_body_optimise(*body, (const double[21 * 21]){1}, true, &value, NULL, error);
+    }
+    if (status != BILLIARD_OK) {
+        billiard_body_free(*body);
+        *body = NULL;
+    }
+    return status;
+}
+
 static void constructors_survive(void **state)
 {
     (void)state;
     for (const entry *e = catalogue; e->name != NULL; e++) {
         starve(construct, &(scene){.name = e->name, .make = e->make});
     }
+    starve(construct, &(scene){.name = "forgiven", .make = make_forgiven});
+    starve(construct, &(scene){.name = "sparse", .make = make_sparse});
     starve(construct, &(scene){.name = "empty", .make = make_empty});
     starve(construct, &(scene){.name = "unbounded", .make = make_unbounded});
 }

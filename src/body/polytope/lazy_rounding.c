@@ -15,12 +15,13 @@
 enum { UNROUNDED, ROUNDING, ROUNDED };
 
 static billiard_status keep_frame(billiard_body *body, const bl_polytope_frame *found, bool *facets,
-                                  billiard_error *error)
+                                  const bl_progress *progress, billiard_error *error)
 {
     const bl_polytope *polytope = body->polytope;
     bl_pool *pool = &body->rounding.pool;
     billiard_info *info = &body->rounding.info;
-    BL_TRY(bl_frame_new(pool, found->origin, &found->axes, &body->frame, error));
+    BL_TRY(
+        bl_frame_with_progress(pool, found->origin, &found->axes, progress, &body->frame, error));
     body->region = (bl_region){.dimension = found->axes.rows, .slabs = found->slabs};
     body->rounded = polytope->prepared->ray == NULL;
     *info = body->info;
@@ -51,7 +52,7 @@ static billiard_status round_now(billiard_body *body, const bl_progress *progres
     billiard_status status = bl_round_polytope(&body->rounding.pool, &work,
                                                body->polytope->prepared, progress, &found, error);
     if (status == BILLIARD_OK) {
-        status = keep_frame(body, &found, facets, error);
+        status = keep_frame(body, &found, facets, progress, error);
     }
     bl_pool_free(&work);
     if (status != BILLIARD_OK) {
