@@ -113,17 +113,7 @@ static billiard_status make_forgiven(billiard_body **body, billiard_error *error
 
 static billiard_status make_sparse(billiard_body **body, billiard_error *error)
 {
-    billiard_status status = billiard_body_birkhoff(body, 21, error);
-    double value;
-    if (status == BILLIARD_OK) {
-        status =
-            billiard_body_optimise(*body, (const double[21 * 21]){1}, true, &value, NULL, error);
-    }
-    if (status != BILLIARD_OK) {
-        billiard_body_free(*body);
-        *body = NULL;
-    }
-    return status;
+    return billiard_body_birkhoff(body, 21, error);
 }
 
 static void constructors_survive(void **state)
