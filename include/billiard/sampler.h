@@ -179,10 +179,10 @@ BILLIARD_API billiard_status billiard_sampler_points(billiard_sampler *sampler, 
 /**
  * Makes a sampler whose chains go on from where those of `sampler` stand, in a body that has
  * changed a little or with another density. It keeps the walk and its tuning, moves any chain that
- * is now outside back in, and burns in briefly. If that walk cannot be carried over, it warms up
- * afresh. The seed, density, facets, walk and thinning stay the same unless `options` gives others,
- * and a density with no factors is the uniform one. The diagnostics start again, and `sampler`
- * itself does not move.
+ * is now outside back in, and burns in briefly. If the change is not known to be small, or that
+ * walk cannot be carried over, it warms up afresh. The seed, density, facets, walk and thinning
+ * stay the same unless `options` gives others, and a density with no factors is the uniform one.
+ * The diagnostics start again, and `sampler` itself does not move.
  */
 BILLIARD_API billiard_status billiard_sampler_continue(billiard_sampler **next,
                                                        billiard_sampler *sampler,
