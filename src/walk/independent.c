@@ -32,7 +32,7 @@ static void *new_batch(bl_pool *pool, const bl_transition *transition)
     const bl_direct *direct = &((const independent *)transition)->direct;
     size_t n = direct->body->info.variables, stride = direct->uniforms + direct->gaussians;
     batch *self = BL_NEW(pool, batch, 1);
-    double *room = BL_NEW(pool, double, BL_BLOCK *(stride + n) + direct->work);
+    double *room = BL_NEW(pool, double, BL_BLOCK *(stride + n + direct->work));
     void *scratch = bl_pool_take(pool, direct->body->shape->scratch_bytes, 1);
     if (!pool->failed) {
         *self = (batch){.direct = direct,

@@ -8,11 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 100, CHAINS = BL_BLOCK / 2, STEPS = 10 * N, COLLISIONS = N };
+enum { N = 100, CHAINS = BL_BLOCK / 2, STEPS = 10 * N, COLLISIONS = 3 * N };
 
 typedef struct bench {
     const bl_kernels *kernels;
     bl_walk_tables tables;
+    bl_matrix velocities, speeds; /* With which each flight starts. */
     bl_stream stream;
     double *points, *rows; /* Room for a block; `rows` has five vectors for each chain. */
 } bench;
@@ -46,8 +47,9 @@ static double flight(bench *b)
                                  .clock_left = INFINITY};
         memcpy(flights[c].slack, walls->upper, walls->rows * sizeof(double));
         memset(flights[c].point, 0, N * sizeof(double));
-        b->kernels->random(&b->stream, true, 1, N, flights[c].velocity, N);
-        bl_combine(&walls->columns, flights[c].velocity, flights[c].speed);
+
+        memcpy(flights[c].velocity, bl_row(&b->velocities, c), N * sizeof(double));
+        memcpy(flights[c].speed, bl_row(&b->speeds, c), walls->rows * sizeof(double));
         pointers[c] = &flights[c];
     }
     (walls->screen.gram != NULL ? b->kernels->fly_screened : b->kernels->fly)(walls, COLLISIONS,
@@ -102,8 +104,15 @@ static bool lay_out(bl_pool *pool, polytope p, bench *b)
     free(p.a);
     b->points = BL_NEW(pool, double, BL_BLOCK *N);
     b->rows = BL_NEW(pool, double, 5 * BL_BLOCK * bl_padded(p.rows));
-    return !pool->failed && bl_tables_new(pool, &rounded, &b->tables, NULL) == BILLIARD_OK &&
-           bl_tables_add_gram(pool, &b->tables, NULL) == BILLIARD_OK &&
+    if (pool->failed || bl_tables_new(pool, &rounded, &b->tables, NULL) != BILLIARD_OK) {
+        return false;
+    }
+    double *directions = unit_vectors(CHAINS, N);
+    bl_scale(CHAINS * N, sqrt(N), directions);
+    b->velocities = bl_matrix_from(pool, CHAINS, N, directions, N);
+    free(directions);
+    b->speeds = bl_matrix_product(pool, &b->velocities, &b->tables.walls.columns);
+    return bl_tables_add_gram(pool, &b->tables, NULL) == BILLIARD_OK &&
            bl_tables_add_axes(pool, &b->tables, NULL) == BILLIARD_OK;
 }
 

@@ -87,7 +87,7 @@ void run_file(const char *path)
 
 void run_threads(void)
 {
-    subject s = cube;
+    subject s = {.name = "random-100", .size = 100, .rows = random_rows};
     time_sampler("threads", &s, "interior-1", BILLIARD_INTERIOR, (billiard_options){.threads = 1});
     time_sampler("threads", &s, "interior-2", BILLIARD_INTERIOR, (billiard_options){.threads = 2});
     time_sampler("threads", &s, "boundary-1", BILLIARD_BOUNDARY, (billiard_options){.threads = 1});

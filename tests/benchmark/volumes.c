@@ -25,15 +25,13 @@ static void time_volume(subject s, double exact, double wanted, size_t threads, 
     billiard_body_free(s.body);
 }
 
+/* The volume of an order polytope is the share of all orderings that agree with it. */
 void run_volumes(void)
 {
-    double simplex = 50 * log(100) + 50.5 * log(101) - lgamma(101);
-    time_volume((subject){.name = "cube-100", .size = 100, .rows = rotated_cube}, 100 * M_LN2, 0.05,
-                1, 32);
-    time_volume((subject){.name = "simplex-100", .size = 100, .rows = rotated_simplex}, simplex,
-                0.1, 1, 32);
+    time_volume((subject){.name = "order-10", .size = 10, .rows = two_level_order},
+                2 * lgamma(11) - lgamma(21), 0.1, 1, 32);
     time_volume((subject){.name = "order-50", .size = 50, .rows = two_level_order},
-                2 * lgamma(51) - lgamma(101), 0.1, 1, 2);
-    time_volume((subject){.name = "cube-500", .size = 500, .rows = rotated_cube}, 500 * M_LN2, 0.1,
-                2, 2);
+                2 * lgamma(51) - lgamma(101), 0.1, 1, 8);
+    time_volume((subject){.name = "order-50", .size = 50, .rows = two_level_order},
+                2 * lgamma(51) - lgamma(101), 0.1, 2, 2);
 }

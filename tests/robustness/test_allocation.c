@@ -304,7 +304,7 @@ static void threads_densities_and_checkpoints_survive(void **state)
                               .options.density = densities + 2});
 }
 
-/* Inside this takes a window, and on the boundary hops or the density's own chart. */
+/* Inside this takes a window, and on the boundary hops or the density's own rounding. */
 static void narrow_densities_survive(void **state)
 {
     (void)state;

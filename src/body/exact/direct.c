@@ -1,6 +1,7 @@
 #include "body/exact/direct.h"
 #include "body/exact/rates.h"
 #include "core/guard.h"
+#include "kernel/kernels.h"
 #include <math.h>
 #include <string.h>
 
@@ -104,6 +105,16 @@ billiard_status bl_direct_new(bl_pool *pool, const billiard_body *body, const bl
     return BILLIARD_OK;
 }
 
+static inline size_t draw_solid(const bl_solid *solid, size_t patch, const bl_ingredients *from,
+                                double *point, double *normal)
+{
+    size_t facet = solid->draw(solid, patch, from, point, normal);
+    if (solid->finish != NULL) {
+        solid->finish(solid, 1, point, from->work, 0);
+    }
+    return facet;
+}
+
 /* Draws a point of the product, on `patch` or inside, and returns its facet. */
 static inline size_t draw_factors(const bl_direct *self, size_t patch, bl_ingredients *from,
                                   double *point, double *normal)
@@ -111,7 +122,7 @@ static inline size_t draw_factors(const bl_direct *self, size_t patch, bl_ingred
     const bl_formula *formula = self->formula;
     const bl_factor *factors = formula->factors;
     if (formula->count == 1) {
-        return factors->solid->draw(factors->solid, patch, from, point, normal);
+        return draw_solid(factors->solid, patch, from, point, normal);
     }
     size_t facet = BILLIARD_NO_FACET;
     if (normal != NULL) {
@@ -122,10 +133,10 @@ static inline size_t draw_factors(const bl_direct *self, size_t patch, bl_ingred
         size_t first = factors[i].first_input;
         if (patch != BL_INSIDE && self->factors[patch] == i) {
             facet =
-                factors[i].first_facet + solid->draw(solid, patch - factors[i].first_patch, from,
-                                                     point + first, normal ? normal + first : NULL);
+                factors[i].first_facet + draw_solid(solid, patch - factors[i].first_patch, from,
+                                                    point + first, normal ? normal + first : NULL);
         } else {
-            solid->draw(solid, BL_INSIDE, from, point + first, NULL);
+            draw_solid(solid, BL_INSIDE, from, point + first, NULL);
         }
         from->uniform += count_for(self, solid->uniforms);
         from->gaussian += count_for(self, solid->gaussians);
@@ -156,11 +167,43 @@ static bool draw_mapped(const bl_direct *self, size_t patch, const double *chanc
     return true;
 }
 
+/* The first `count` attempts on a body that is one solid, which finishes them together. None fails.
+ */
+static void draw_together(const bl_direct *direct, const bl_attempts *attempts, size_t count)
+{
+    const bl_solid *solid = direct->formula->factors->solid;
+    size_t n = solid->variables;
+    size_t facets[BL_BLOCK];
+    size_t patch = direct->on_boundary ? direct->patches.cells[0].items[0] : BL_INSIDE;
+    double *normals = direct->on_boundary ? attempts->normals : NULL;
+    for (size_t c = 0; c < count; c++) {
+        double *uniform = attempts->uniform + c * attempts->stride;
+        bl_ingredients from = {uniform + leading_uniforms(direct),
+                               attempts->gaussian + c * attempts->stride,
+                               attempts->work + c * direct->work};
+        patch = direct->patches.count > 1 ? bl_alias_pick(&direct->patches, uniform) : patch;
+        facets[c] = solid->draw(solid, patch, &from, attempts->points + c * n,
+                                normals ? normals + c * n : NULL);
+    }
+    solid->finish(solid, count, attempts->points, attempts->work, direct->work);
+    for (size_t c = 0; c < count; c++) {
+        bl_settle_point(direct->body, facets[c], attempts->points + c * n);
+        if (attempts->facets != NULL) {
+            attempts->facets[c] = facets[c];
+        }
+    }
+}
+
 uint32_t bl_direct_attempt(const bl_direct *direct, const bl_attempts *attempts, uint32_t wanted)
 {
+    const bl_formula *formula = direct->formula;
+    if (formula->count == 1 && formula->origin == NULL && formula->factors->solid->finish != NULL) {
+        draw_together(direct, attempts, (size_t)__builtin_popcount(wanted));
+        return 0;
+    }
     const billiard_body *body = direct->body;
     size_t n = body->info.variables, leading = leading_uniforms(direct);
-    bool mapped = direct->formula->origin != NULL, has_flat_faces = body->least != NULL;
+    bool mapped = formula->origin != NULL, has_flat_faces = body->least != NULL;
     double *normals = direct->on_boundary ? attempts->normals : NULL;
     size_t patch = direct->on_boundary ? direct->patches.cells[0].items[0] : BL_INSIDE;
     uint32_t failed = 0;

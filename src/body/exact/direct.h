@@ -36,14 +36,15 @@ typedef struct bl_attempts {
     double *uniform; /* They may be overwritten. */
     const double *gaussian;
     size_t stride;
-    double *work;
+    double *work; /* Room for the scratch of each. */
 
     double *points;
     size_t *facets;  /* May be NULL, */
     double *normals; /* as may these. */
 } bl_attempts;
 
-/* Makes the attempts whose bits are set in `wanted`, and returns the bits of those that failed. */
+/* Makes the attempts whose bits are set in `wanted`, and returns the bits of those that failed.
+ * At first those are the lowest bits, up to BL_BLOCK of them. */
 uint32_t bl_direct_attempt(const bl_direct *direct, const bl_attempts *attempts, uint32_t wanted);
 
 #endif

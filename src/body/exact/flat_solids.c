@@ -87,11 +87,18 @@ static size_t draw_by_rows(const bl_solid *solid, size_t patch, const bl_ingredi
     if (self->fixed != NULL) {
         memcpy(point, self->fixed, solid->variables * sizeof *point);
     }
-    bl_vertex_solve(&self->system, values, point, from->work);
+    bl_vertex_begin(&self->system, values, point, from->work);
     if (normal != NULL) {
         facet_normal(solid, patch, normal);
     }
     return patch == BL_INSIDE ? BILLIARD_NO_FACET : bl_side_facet(&self->rows, side);
+}
+
+static void finish_draws(const bl_solid *solid, size_t count, double *points, double *work,
+                         size_t work_stride)
+{
+    bl_vertex_finish(&((const flat *)solid)->system, count, points, solid->variables, work,
+                     work_stride);
 }
 
 static void find_lengths(flat *self, double *work)
@@ -187,7 +194,8 @@ static billiard_status make_solid(bl_pool *pool, bl_pool *work, const billiard_b
                              .work = 2 * dense,
                              .patch = facet_patch,
                              .flat_normal = facet_normal,
-                             .draw = draw_by_rows};
+                             .draw = draw_by_rows,
+                             .finish = dense > 0 ? finish_draws : NULL};
     *solid = measure(self, room) ? &self->solid : NULL;
     return BILLIARD_OK;
 }

@@ -45,6 +45,10 @@ struct bl_solid {
      * also writes the unit inward normal, unless that is NULL. */
     size_t (*draw)(const bl_solid *solid, size_t patch, const bl_ingredients *from, double *point,
                    double *normal);
+    /* Optional: completes `count` consecutive points that `draw` began, each with its own scratch.
+     */
+    void (*finish)(const bl_solid *solid, size_t count, double *points, double *work,
+                   size_t work_stride);
 };
 
 #endif

@@ -231,10 +231,9 @@ billiard_status bl_vertex_system_new(bl_pool *pool, const bl_facet_rows *rows,
     return status;
 }
 
-void bl_vertex_solve(const bl_vertex_system *system, const double *values, double *x, double *work)
+void bl_vertex_begin(const bl_vertex_system *system, const double *values, double *x, double *work)
 {
     const bl_rows *rows = &system->rows;
-    size_t size = system->inverse.rows;
     size_t in_vectors = system->plain / BL_PAD * BL_PAD;
     if (in_vectors > 0) {
         system->kernels->multiply(in_vectors, system->scales, values, x);
@@ -247,14 +246,31 @@ void bl_vertex_solve(const bl_vertex_system *system, const double *values, doubl
         }
         *(i < system->triangular ? &x[system->unknowns[i]] : &work[i - system->triangular]) = value;
     }
-    if (size > 0) {
-        bl_along(size, work, -1, system->at_centre, work);
-        bl_combine(&system->inverse, work, work + size);
+}
+
+void bl_vertex_finish(const bl_vertex_system *system, size_t count, double *x, size_t x_stride,
+                      double *work, size_t work_stride)
+{
+    size_t size = system->inverse.rows;
+    const size_t *unknowns = system->unknowns + system->triangular;
+    if (size == 0) {
+        return;
     }
-    for (size_t k = 0; k < size; k++) {
-        size_t j = system->unknowns[system->triangular + k];
-        x[j] = system->centre[j] + work[size + k];
+    for (size_t c = 0; c < count; c++) {
+        bl_along(size, work + c * work_stride, -1, system->at_centre, work + c * work_stride);
     }
+    bl_combine_rows(&system->inverse, count, work, work_stride, work + size, work_stride);
+    for (size_t c = 0; c < count; c++, x += x_stride, work += work_stride) {
+        for (size_t k = 0; k < size; k++) {
+            x[unknowns[k]] = system->centre[unknowns[k]] + work[size + k];
+        }
+    }
+}
+
+void bl_vertex_solve(const bl_vertex_system *system, const double *values, double *x, double *work)
+{
+    bl_vertex_begin(system, values, x, work);
+    bl_vertex_finish(system, 1, x, 0, work, 0);
 }
 
 void bl_vertex_slopes(const bl_vertex_system *system, double *gradient, double *slopes,

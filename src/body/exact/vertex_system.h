@@ -38,6 +38,12 @@ billiard_status bl_vertex_system_new(bl_pool *pool, const bl_facet_rows *rows,
  * numbers for each row of the inverse. */
 void bl_vertex_solve(const bl_vertex_system *system, const double *values, double *x, double *work);
 
+/* Its two halves. The first writes the triangular part of x and leaves the rest in `work`. The
+ * second multiplies by the inverse, which is several times faster for `count` points at once. */
+void bl_vertex_begin(const bl_vertex_system *system, const double *values, double *x, double *work);
+void bl_vertex_finish(const bl_vertex_system *system, size_t count, double *x, size_t x_stride,
+                      double *work, size_t work_stride);
+
 /* Finds how a linear function changes with the value of each of the facets' rows. It overwrites the
  * function's `gradient`. `work` is as above. */
 void bl_vertex_slopes(const bl_vertex_system *system, double *gradient, double *slopes,

@@ -29,6 +29,9 @@
 #define CLEAR_WIN 2
 #define CLEAR_WIN_WITH_DENSITY 8
 
+/* Up to this dimension the dense walks take only milliseconds to try, and sometimes win. */
+#define SMALL_DIMENSION 128
+
 /* A survey costs at most this much work for each of its draws. */
 #define MOST_SURVEY_WORK 2e7
 
@@ -245,7 +248,8 @@ static billiard_status tune(tuner *t, bl_go_on_fn go_on, bl_tuned *tuned, billia
     BL_TRY(tuned->mixes ? disperse(&t->pilots, tuned, error) : BILLIARD_OK);
     BL_TRY(go_on != NULL ? go_on(&t->pilots, &t->search, tuned, error) : BILLIARD_OK);
     double flights = request->density != NULL ? CLEAR_WIN_WITH_DENSITY : CLEAR_WIN;
-    tuned->decisive = tuned->mixes && tuned->work_per_ess < flights * least_dense_work(request);
+    tuned->decisive = tuned->mixes && request->body->info.dimension > SMALL_DIMENSION &&
+                      tuned->work_per_ess < flights * least_dense_work(request);
     return hand_over(&t->pilots, tuned, error);
 }
 
