@@ -3,9 +3,9 @@
 #include "allocate.h"
 #include "changes.h"
 #include "models.h"
-#include "numbers.h"
-#include "progress.h"
+#include "progress_line.h"
 #include "spelling.h"
+#include "typed_numbers.h"
 #include <billiard/polytope.h>
 #include <billiard/shapes.h>
 #include <math.h>

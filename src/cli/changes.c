@@ -2,7 +2,7 @@
 
 #include "allocate.h"
 #include "names.h"
-#include "numbers.h"
+#include "typed_numbers.h"
 #include <billiard/combine.h>
 #include <billiard/polytope.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "allocate.h"
 #include "names.h"
-#include "numbers.h"
+#include "typed_numbers.h"
 #include <string.h>
 
 /* Marks every facet of this name, since a mesh's triangles can share one. False if there is none.

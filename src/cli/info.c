@@ -1,7 +1,7 @@
 /* billiard info: what the preparation of a body found. */
 #include "allocate.h"
 #include "bodies.h"
-#include "progress.h"
+#include "progress_line.h"
 #include <billiard/exact.h>
 #include <math.h>
 

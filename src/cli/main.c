@@ -1,7 +1,7 @@
 /* The billiard command. It never leaves the C locale. */
 #include "allocate.h"
 #include "decimal.h"
-#include "progress.h"
+#include "progress_line.h"
 #include "request.h"
 #include "signals.h"
 #include "spelling.h"

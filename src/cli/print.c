@@ -1,7 +1,7 @@
 #include "print.h"
 
 #include "decimal.h"
-#include "progress.h"
+#include "progress_line.h"
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>

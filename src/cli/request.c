@@ -1,8 +1,8 @@
 #include "request.h"
 
 #include "allocate.h"
-#include "numbers.h"
 #include "spelling.h"
+#include "typed_numbers.h"
 #include <getopt.h>
 #include <sched.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_REQUEST_H
 #define CLI_REQUEST_H
 
-#include "options.h"
+#include "option_table.h"
 #include "print.h"
 #include <billiard/sampler.h>
 

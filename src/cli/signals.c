@@ -1,6 +1,6 @@
 #include "signals.h"
 
-#include "progress.h"
+#include "progress_line.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 #include "verdict.h"
 
-#include "progress.h"
+#include "progress_line.h"
 #include <inttypes.h>
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef BL_KERNEL_FLIGHT_H
 #define BL_KERNEL_FLIGHT_H
 
-#include "kernel/dense.h"
+#include "kernel/dense_loops.h"
 #include <math.h>
 
 /* Stands for a distance of zero, so that dividing by it is safe. */
@@ -214,8 +214,8 @@ INLINE bool collide(const bl_walls *walls, size_t limit, airborne *next)
 
 static void compute_couplings(const bl_walls *walls, size_t count, const airborne *air)
 {
-    const double *normals[BL_BLOCK];
-    double *couplings[BL_BLOCK];
+    const double *normals[BL_BATCH_WIDTH];
+    double *couplings[BL_BATCH_WIDTH];
     for (size_t i = 0; i < count; i++) {
         normals[i] = bl_row(&walls->normals, air[i].flight->row);
         couplings[i] = air[i].flight->coupling;
@@ -233,8 +233,8 @@ static void fly(const bl_walls *shared, size_t limit, size_t count, bl_flight *c
 {
     const bl_walls walls = *shared;
     bool has_gram = walls.gram.values != NULL;
-    size_t together = has_gram ? 2 + CACHED_ROWS / walls.rows : BL_BLOCK;
-    airborne air[BL_BLOCK];
+    size_t together = has_gram ? 2 + CACHED_ROWS / walls.rows : BL_BATCH_WIDTH;
+    airborne air[BL_BATCH_WIDTH];
     size_t flying = 0;
     for (size_t launched = 0; launched < count || flying > 0;) {
         for (; launched < count && flying < together; launched++) {

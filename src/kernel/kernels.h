@@ -11,7 +11,7 @@
 #include "kernel/view.h"
 #include <stdint.h>
 
-#define BL_BLOCK 16 /* The most chains in one call. */
+#define BL_BATCH_WIDTH 16 /* The most chains in one call. */
 
 /* Stands for an absent side, and keeps every product finite. */
 #define BL_FAR 1e100
@@ -109,7 +109,7 @@ typedef struct bl_kernels {
     const char *name;
     const struct bl_ray_kernels *rays;
 
-    /* As in matrix.h, for dense matrices. `combine` takes up to BL_BLOCK vectors. */
+    /* As in matrix.h, for dense matrices. `combine` takes up to BL_BATCH_WIDTH vectors. */
     double (*dot)(size_t n, const double *x, const double *y);
     void (*along)(size_t n, const double *x, double t, const double *v, double *out);
     void (*scale)(size_t n, double factor, double *x);
@@ -169,8 +169,8 @@ typedef struct bl_kernels {
     /* Follows the ellipse about the box's mean to the next bound, and returns that coordinate, or
      * SIZE_MAX if the time runs out first. `left` is the tangent of half the time to go. */
     size_t (*orbit)(const bl_box *box, double *point, double *velocity, double *left);
-    /* Moves each of BL_BLOCK chains along every axis in turn. `points` has a
-     * chain's coordinates BL_BLOCK apart. */
+    /* Moves each of BL_BATCH_WIDTH chains along every axis in turn. `points` has a
+     * chain's coordinates BL_BATCH_WIDTH apart. */
     void (*gibbs)(const bl_conditionals *laws, bl_stream *stream, double *points);
     /* The oracles `cast_packet` and `contains_packet` of a convex mesh. */
     void (*mesh_cast)(const bl_triangles *mesh, bl_packet *packet);
@@ -188,9 +188,9 @@ typedef struct bl_kernels {
     /* The same for walls that have a screen. */
     void (*fly_screened)(const bl_walls *walls, size_t limit, size_t count,
                          bl_flight *const *flights);
-    /* Moves each of BL_BLOCK chains to a uniform point of its chord along one axis after another.
-     * `points` has a chain's coordinates BL_BLOCK apart; `slack` is room for BL_BLOCK numbers a
-     * row. */
+    /* Moves each of BL_BATCH_WIDTH chains to a uniform point of its chord along one axis after
+     * another. `points` has a chain's coordinates BL_BATCH_WIDTH apart; `slack` is room for
+     * BL_BATCH_WIDTH numbers a row. */
     void (*sweep)(const bl_walls *walls, const bl_axes *axes, bl_stream *stream, size_t first_turn,
                   size_t steps, double *points, double *slack);
 

@@ -4,7 +4,7 @@
 
 #include "kernel/slice.h"
 
-#define LANE_GROUPS (BL_BLOCK / LANES)
+#define LANE_GROUPS (BL_BATCH_WIDTH / LANES)
 
 /* The slices of a step take their random numbers at multiples of this in the stream, plus the
  * step's number. No draw has as many steps. */
@@ -35,7 +35,7 @@ INLINE void open_chords(line_chords *ends)
 
 INLINE vec reach(const bl_crossing *crossing, double side, const double *values, size_t g)
 {
-    vec value = load(values + crossing->column * BL_BLOCK + g * LANES);
+    vec value = load(values + crossing->column * BL_BATCH_WIDTH + g * LANES);
     return madd(-value, splat(crossing->reciprocal), splat(side));
 }
 
@@ -47,7 +47,7 @@ INLINE void slice_chords(const bl_sparse_lines *table, const bl_sparse_line *lin
     for (size_t g = 0; g < LANE_GROUPS; g++) {
         vec slope = splat(line->slope);
         for (size_t p = line[0].first_pull; p < line[1].first_pull; p++) {
-            vec value = load(values + table->pulls[p].column * BL_BLOCK + g * LANES);
+            vec value = load(values + table->pulls[p].column * BL_BATCH_WIDTH + g * LANES);
             slope = madd(splat(table->pulls[p].strength), value, slope);
         }
         vec uniform;
@@ -70,7 +70,7 @@ INLINE vec power_energy(const bl_sparse_lines *table, const bl_sparse_line *line
     vec energy = splat(0);
     for (size_t p = line[0].first_power; p < line[1].first_power; p++) {
         const bl_power *power = &table->powers[p];
-        vec value = load(values + power->column * BL_BLOCK);
+        vec value = load(values + power->column * BL_BATCH_WIDTH);
         vec x = madd(step, splat(power->rate), madd(value, splat(power->sign), splat(power->base)));
         energy =
             madd(minus_twice_log(most(x, splat(power->floor))), splat(power->exponent), energy);
@@ -129,7 +129,7 @@ INLINE void take_steps(const bl_sparse_lines *table, const bl_sparse_line *line,
     }
     const bl_crossing *end = table->crossings + line[1].first_crossing;
     for (const bl_crossing *at = table->crossings + line[0].first_crossing; at < end; at++) {
-        double *value = values + at->column * BL_BLOCK;
+        double *value = values + at->column * BL_BATCH_WIDTH;
         vec rate = splat(at->rate);
         UNROLLED
         for (size_t g = 0; g < LANE_GROUPS; g++) {
@@ -158,7 +158,7 @@ INLINE void step_on_line(const bl_sparse_lines *table, size_t k, const bl_stream
                        : step_under_powers(table, line, stream, g * LANES, position, values,
                                            ends.low[g], ends.high[g]);
     }
-    take_steps(table, line, steps, coordinates + k * BL_BLOCK, values);
+    take_steps(table, line, steps, coordinates + k * BL_BATCH_WIDTH, values);
 }
 
 INLINE void fetch(const void *first, size_t bytes)
@@ -176,11 +176,11 @@ INLINE void fetch_ahead(const bl_sparse_lines *table, const uint32_t *turns,
     size_t later = turns[TURNS_AHEAD];
     fetch(table->crossings + table->lines[later].first_crossing,
           BL_SPARE_CROSSINGS * sizeof(bl_crossing));
-    fetch(coordinates + later * BL_BLOCK, BL_BLOCK * sizeof(double));
+    fetch(coordinates + later * BL_BATCH_WIDTH, BL_BATCH_WIDTH * sizeof(double));
     UNROLLED
     for (size_t i = 0; i < BL_SPARE_CROSSINGS; i++) {
-        fetch(values + table->crossings[soon->first_crossing + i].column * BL_BLOCK,
-              BL_BLOCK * sizeof(double));
+        fetch(values + table->crossings[soon->first_crossing + i].column * BL_BATCH_WIDTH,
+              BL_BATCH_WIDTH * sizeof(double));
     }
 }
 
@@ -238,7 +238,7 @@ static void weigh_chords(const bl_sparse_lines *table, const double *values, con
         for (size_t g = 0; g < LANE_GROUPS; g++) {
             vec length = most(ends.high[g] - ends.low[g], splat(least_length));
             totals[g] += (met.low[g] + met.high[g]) / length;
-            store(sums + k * BL_BLOCK + g * LANES, totals[g]);
+            store(sums + k * BL_BATCH_WIDTH + g * LANES, totals[g]);
         }
     }
 }
@@ -251,13 +251,13 @@ static void multiply_lanes(size_t rows, const size_t *starts, const size_t *indi
         for (size_t i = starts[row]; i < starts[row + 1]; i++) {
             UNROLLED
             for (size_t g = 0; g < LANE_GROUPS; g++) {
-                sums[g] =
-                    madd(splat(entries[i]), load(x + indices[i] * BL_BLOCK + g * LANES), sums[g]);
+                sums[g] = madd(splat(entries[i]), load(x + indices[i] * BL_BATCH_WIDTH + g * LANES),
+                               sums[g]);
             }
         }
         UNROLLED
         for (size_t g = 0; g < LANE_GROUPS; g++) {
-            store(out + row * BL_BLOCK + g * LANES, sums[g]);
+            store(out + row * BL_BATCH_WIDTH + g * LANES, sums[g]);
         }
     }
 }

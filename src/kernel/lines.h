@@ -1,6 +1,6 @@
 /* Sparse directions laid out for the kernels of line_sweep.h, which keep one chain in each lane.
- * A batch has `coordinates`, BL_BLOCK numbers for each line, and `values`, as many for each column
- * of the body's equations. */
+ * A batch has `coordinates`, BL_BATCH_WIDTH numbers for each line, and `values`, as many for each
+ * column of the body's equations. */
 #ifndef BL_KERNEL_LINES_H
 #define BL_KERNEL_LINES_H
 

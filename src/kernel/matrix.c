@@ -74,10 +74,10 @@ void bl_combine_rows(const bl_matrix *a, size_t count, const double *x, size_t x
                      double *out, size_t out_stride)
 {
     const bl_kernels *kernels = bl_kernel_variant(0);
-    for (size_t first = 0; first < count; first += BL_BLOCK) {
-        size_t now = count - first < BL_BLOCK ? count - first : BL_BLOCK;
-        const double *sources[BL_BLOCK];
-        double *targets[BL_BLOCK];
+    for (size_t first = 0; first < count; first += BL_BATCH_WIDTH) {
+        size_t now = count - first < BL_BATCH_WIDTH ? count - first : BL_BATCH_WIDTH;
+        const double *sources[BL_BATCH_WIDTH];
+        double *targets[BL_BATCH_WIDTH];
         for (size_t i = 0; i < now; i++) {
             sources[i] = x + (first + i) * x_stride;
             targets[i] = out + (first + i) * out_stride;

@@ -24,7 +24,7 @@ INLINE void slice_parabola(vec slope, vec curvature, vec uniform, vec *low, vec 
     *high = least(*high, choose(rises, uphill, downhill));
 }
 
-#define VECTORS_OF_CHAINS (BL_BLOCK / LANES)
+#define VECTORS_OF_CHAINS (BL_BATCH_WIDTH / LANES)
 
 /* Two sums for each vector hide the latency of a long row. */
 INLINE void conditional_slopes(const bl_conditionals *laws, size_t j, const double *points,
@@ -34,13 +34,13 @@ INLINE void conditional_slopes(const bl_conditionals *laws, size_t j, const doub
     UNROLLED
     for (size_t v = 0; v < VECTORS_OF_CHAINS; v++) {
         slopes[v] = splat(laws->slope[j]);
-        others[v] = splat(laws->curvature[j]) * load(points + j * BL_BLOCK + v * LANES);
+        others[v] = splat(laws->curvature[j]) * load(points + j * BL_BATCH_WIDTH + v * LANES);
     }
     size_t end = laws->starts[j + 1];
     for (size_t k = laws->starts[j]; k < end; k += 2) {
         size_t next = k + 1 < end ? k + 1 : k;
-        const double *first = points + (size_t)laws->columns[k] * BL_BLOCK;
-        const double *second = points + (size_t)laws->columns[next] * BL_BLOCK;
+        const double *first = points + (size_t)laws->columns[k] * BL_BATCH_WIDTH;
+        const double *second = points + (size_t)laws->columns[next] * BL_BATCH_WIDTH;
         vec weight = splat(k + 1 < end ? laws->values[next] : 0);
         UNROLLED
         for (size_t v = 0; v < VECTORS_OF_CHAINS; v++) {
@@ -88,7 +88,7 @@ static void gibbs(const bl_conditionals *shared, bl_stream *stream, double *poin
             conditional_slopes(&laws, j, points, slopes);
             UNROLLED
             for (size_t v = 0; v < VECTORS_OF_CHAINS; v++) {
-                double *x = points + j * BL_BLOCK + v * LANES;
+                double *x = points + j * BL_BATCH_WIDTH + v * LANES;
                 store(x, move_in_slice(&laws, j, load(x), slopes[v], &uniforms[v][2 * i]));
             }
         }

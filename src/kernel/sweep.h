@@ -113,7 +113,7 @@ INLINE void refresh_slacks(stride *s, const bl_walls *walls, const double *point
     for (size_t turn = 0; turn < walls->normals.columns; turn++) {
         UNROLLED
         for (size_t g = 0; g < GROUP; g++) {
-            s->step[g] = load(points + s->axes.order[turn] * BL_BLOCK + g * LANES);
+            s->step[g] = load(points + s->axes.order[turn] * BL_BATCH_WIDTH + g * LANES);
         }
         const size_t *starts = s->axes.starts + next_turn(s, turn) * BL_RUNS;
         update_slacks(s, starts[0], starts[BL_RUNS]);
@@ -130,7 +130,7 @@ static void sweep(const bl_walls *walls, const bl_axes *axes, bl_stream *stream,
     size_t dimension = walls->normals.columns;
     stride s = {.axes = *axes, .slack = (vec *)slack};
     vec batch[GROUP][2 * BATCH_PAIRS];
-    for (size_t chain = 0; chain < BL_BLOCK; chain += GROUP_CHAINS) {
+    for (size_t chain = 0; chain < BL_BATCH_WIDTH; chain += GROUP_CHAINS) {
         size_t turn = first_turn;
         for (size_t done = 0, stale = 0; done < steps; done += 2 * BATCH_PAIRS) {
             size_t now = steps - done < 2 * BATCH_PAIRS ? steps - done : 2 * BATCH_PAIRS;
@@ -144,7 +144,7 @@ static void sweep(const bl_walls *walls, const bl_axes *axes, bl_stream *stream,
             }
             for (size_t i = 0; i < now; i++) {
                 step_along(&s, turn, (vec[GROUP]){batch[0][i], batch[1][i]},
-                           points + s.axes.order[turn] * BL_BLOCK + chain);
+                           points + s.axes.order[turn] * BL_BATCH_WIDTH + chain);
                 turn = next_turn(&s, turn);
             }
         }

@@ -3,7 +3,7 @@
 #ifndef BL_KERNEL_SYMMETRIC_H
 #define BL_KERNEL_SYMMETRIC_H
 
-#include "kernel/dense.h"
+#include "kernel/dense_loops.h"
 #include <math.h>
 
 /* Keeps the first `count` numbers of a row, times `factor`, clears the rest, and returns the sum of

@@ -32,7 +32,8 @@ typedef struct weights {
 typedef struct estimator {
     const bl_tilting *tilting;
     uint64_t *strides, *shifts; /* Of each variable, in units of 2^-64; shifts by replicate. */
-    bl_matrix *draws;   /* For each worker: a row for each variable, and then BL_BLOCK of sums. */
+    bl_matrix
+        *draws; /* For each worker: a row for each variable, and then BL_BATCH_WIDTH of sums. */
     uint64_t done, now; /* Batches in each replicate. */
     weights totals[REPLICATES];
 } estimator;
@@ -96,7 +97,7 @@ static billiard_status run_replicate(void *data, size_t replicate, size_t worker
         double log_weights[BATCH] = {0};
         for (size_t band = 0, count; band < rows->rows; band += count) {
             size_t end = band < n ? n : rows->rows;
-            count = end - band < BL_BLOCK ? end - band : BL_BLOCK;
+            count = end - band < BL_BATCH_WIDTH ? end - band : BL_BATCH_WIDTH;
             x.rows = band < n ? band : n;
             bl_combine_rows(&x, count, bl_row(rows, band), rows->stride, bl_row(&x, n), BATCH);
             for (size_t k = 0; k < count; k++) {
@@ -128,7 +129,7 @@ static void prepare(bl_pool *pool, const billiard_options *options, estimator *s
     self->shifts = BL_NEW(pool, uint64_t, REPLICATES * n);
     self->draws = BL_NEW(pool, bl_matrix, workers);
     for (size_t w = 0; !pool->failed && w < workers; w++) {
-        self->draws[w] = bl_matrix_zeros(pool, n + BL_BLOCK, BATCH);
+        self->draws[w] = bl_matrix_zeros(pool, n + BL_BATCH_WIDTH, BATCH);
     }
     if (pool->failed) {
         return;

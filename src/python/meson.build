@@ -4,7 +4,7 @@ python = import('python').find_installation()
 python.extension_module(
   '_native',
   files(
-    'native/arguments.c',
+    'native/conversions.c',
     'native/body_facts.c',
     'native/call.c',
     'native/callbacks.c',

@@ -57,7 +57,7 @@ static billiard_status write_round(void *data, const bl_finished_round *finished
     const billiard_sampler *sampler = self->sampler;
     size_t first = finished->round * sampler->chains.count + finished->first;
     double *points = self->output.points + first * sampler->plan->body->info.variables;
-    size_t facets[BL_BLOCK];
+    size_t facets[BL_BATCH_WIDTH];
     BL_TRY(sampler->runner.transition->walk->batch->emit(finished->batch, points, facets, error));
     if (sampler->plan->domain == BILLIARD_BOUNDARY) {
         BL_TRY(write_faces(sampler, &self->output, first, finished->count, facets, finished->worker,

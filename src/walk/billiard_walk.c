@@ -36,7 +36,7 @@ static billiard_status kick(bl_rounded_batch *batch, double time, billiard_error
         return BILLIARD_OK;
     }
     bl_active_chains flying = {0};
-    double energies[BL_BLOCK];
+    double energies[BL_BATCH_WIDTH];
     for (size_t i = 0; i < batch->all.count; i++) {
         if (!batch->chains[i].rejected) {
             flying.chains[flying.count++] = &batch->chains[i];

@@ -41,26 +41,26 @@ static billiard_status advance(void *data, bl_stream stream, size_t steps, billi
     bl_variables_batch *batch = data;
     const bl_conditionals *laws = &((const box_gibbs *)batch->transition)->laws;
     double *lanes = batch->scratch;
-    const double *points[BL_BLOCK];
-    for (size_t c = 0; c < BL_BLOCK; c++) {
+    const double *points[BL_BATCH_WIDTH];
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
         /* Idle lanes shadow the first chain. */
         points[c] = bl_row(&batch->states, c < batch->count ? c : 0);
     }
     for (size_t j = 0; j < laws->count; j++) {
-        for (size_t c = 0; c < BL_BLOCK; c++) {
-            lanes[j * BL_BLOCK + c] = points[c][j];
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
+            lanes[j * BL_BATCH_WIDTH + c] = points[c][j];
         }
     }
     stream.step++;
     stream.position = 0;
     for (size_t step = 0; step < steps; step++) {
         bl_kernel_variant(0)->gibbs(laws, &stream, lanes);
-        BL_TRY(bl_pulse_beat(batch->pulse, BL_BLOCK * sweep_work(laws), error));
+        BL_TRY(bl_pulse_beat(batch->pulse, BL_BATCH_WIDTH * sweep_work(laws), error));
     }
     for (size_t c = 0; c < batch->count; c++) {
         double *point = bl_row(&batch->states, c);
         for (size_t j = 0; j < laws->count; j++) {
-            point[j] = lanes[j * BL_BLOCK + c];
+            point[j] = lanes[j * BL_BATCH_WIDTH + c];
         }
         batch->tallies[c].work += (double)steps * sweep_work(laws);
     }
@@ -116,7 +116,7 @@ static billiard_status build(const bl_walk *walk, const bl_request *request,
     size_t *blocked_by = BL_NEW(&scratch, size_t, n);
     pool->failed |= scratch.failed;
     size_t entries = pool->failed ? 0 : bl_sparse_entries(&hessian);
-    self->common.scratch = BL_BLOCK * n;
+    self->common.scratch = BL_BATCH_WIDTH * n;
     self->laws = (bl_conditionals){.count = n,
                                    .lower = BL_NEW(pool, double, n),
                                    .upper = BL_NEW(pool, double, n),

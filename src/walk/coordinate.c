@@ -29,7 +29,7 @@ static billiard_status build_tables(bl_transition *transition, billiard_error *e
     if (!self->in_lanes) {
         return BILLIARD_OK;
     }
-    transition->width = BL_BLOCK;
+    transition->width = BL_BATCH_WIDTH;
     return bl_tables_add_axes(&problem->pool, &problem->tables, error);
 }
 
@@ -37,11 +37,11 @@ static void advance_in_lanes(bl_rounded_batch *batch, uint64_t position, size_t 
 {
     const bl_walk_tables *tables = batch->tables;
     size_t dimension = tables->dimension;
-    for (size_t i = 0; i < BL_BLOCK; i++) {
+    for (size_t i = 0; i < BL_BATCH_WIDTH; i++) {
         /* Idle lanes shadow the first chain, which keeps them inside. */
         const double *point = batch->chains[i < batch->all.count ? i : 0].at.point;
         for (size_t j = 0; j < dimension; j++) {
-            batch->lane_points[j * BL_BLOCK + i] = point[j];
+            batch->lane_points[j * BL_BATCH_WIDTH + i] = point[j];
         }
     }
     tables->kernels->sweep(&tables->walls, &tables->axes, &batch->stream,
@@ -52,7 +52,7 @@ static void advance_in_lanes(bl_rounded_batch *batch, uint64_t position, size_t 
     double work = (double)(steps + dimension) * bl_sweep_step_work(entries, tables->walls.rows);
     for (size_t i = 0; i < batch->all.count; i++) {
         for (size_t j = 0; j < dimension; j++) {
-            batch->chains[i].at.point[j] = batch->lane_points[j * BL_BLOCK + i];
+            batch->chains[i].at.point[j] = batch->lane_points[j * BL_BATCH_WIDTH + i];
         }
         batch->chains[i].tally.work += work;
     }

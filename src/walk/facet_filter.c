@@ -23,14 +23,14 @@ billiard_status bl_advance_to_chosen(bl_facet_filter *filter, void *batch, size_
 {
     const bl_walk *walk = filter->transition->walk;
     size_t size = filter->transition->state_size;
-    bool has_arrived[BL_BLOCK] = {0};
-    bl_tally tallies[BL_BLOCK];
+    bool has_arrived[BL_BATCH_WIDTH] = {0};
+    bl_tally tallies[BL_BATCH_WIDTH];
     for (size_t tries = 0, waiting = count; waiting > 0; tries++) {
         if (tries == MOST_TRIES) {
             return BL_FAIL(error, BILLIARD_NOT_CONVERGED,
                            "the chains did not converge: one never came back to the chosen faces");
         }
-        size_t facets[BL_BLOCK];
+        size_t facets[BL_BATCH_WIDTH];
         /* A draw has only `steps` of the stream's steps, so each try takes another key. */
         stream.seed = bl_hash_word(stream.seed, tries);
         BL_TRY(walk->advance(batch, stream, steps, error));

@@ -10,7 +10,8 @@ typedef struct bl_facet_filter {
     const bl_transition *transition;
     const bl_request *request;
     double *points, *states, *arrived;
-    double work[BL_BLOCK]; /* Of each chain, which its batch forgets when it is loaded again. */
+    double
+        work[BL_BATCH_WIDTH]; /* Of each chain, which its batch forgets when it is loaded again. */
 } bl_facet_filter;
 
 /* Keeps both pointers; check `pool->failed`. */

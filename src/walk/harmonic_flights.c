@@ -152,8 +152,8 @@ static billiard_status build(const bl_request *request, bl_transition **transiti
         return BILLIARD_OK;
     }
     BL_TRY(bl_round_for(body, request->options, error));
-    self->common.base.width = BL_BLOCK / 2;
-    self->common.scratch = BL_BLOCK * bl_padded(size);
+    self->common.base.width = BL_BATCH_WIDTH / 2;
+    self->common.scratch = BL_BATCH_WIDTH * bl_padded(size);
     self->limit = LIMIT * MOST_REFLECTIONS * (10 + body->info.dimension);
     self->orbits = (bl_orbits){
         .kernels = bl_kernel_variant(0), .covariance = covariance_row, .data = &self->covariance};

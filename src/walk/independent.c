@@ -22,7 +22,7 @@ typedef struct batch {
     bl_attempts attempts;
     double *gaussian;
     void *scratch; /* Of the body's oracles. */
-    size_t facets[BL_BLOCK];
+    size_t facets[BL_BATCH_WIDTH];
 } batch;
 
 extern const bl_walk bl_independent;
@@ -32,7 +32,7 @@ static void *new_batch(bl_pool *pool, const bl_transition *transition)
     const bl_direct *direct = &((const independent *)transition)->direct;
     size_t n = direct->body->info.variables, stride = direct->uniforms + direct->gaussians;
     batch *self = BL_NEW(pool, batch, 1);
-    double *room = BL_NEW(pool, double, BL_BLOCK *(stride + n + direct->work));
+    double *room = BL_NEW(pool, double, BL_BATCH_WIDTH *(stride + n + direct->work));
     void *scratch = bl_pool_take(pool, direct->body->shape->scratch_bytes, 1);
     if (!pool->failed) {
         *self = (batch){.direct = direct,
@@ -43,8 +43,8 @@ static void *new_batch(bl_pool *pool, const bl_transition *transition)
                         .attempts = {.uniform = room,
                                      .gaussian = room + direct->uniforms,
                                      .stride = stride,
-                                     .points = room + BL_BLOCK * stride,
-                                     .work = room + BL_BLOCK * (stride + n),
+                                     .points = room + BL_BATCH_WIDTH * stride,
+                                     .work = room + BL_BATCH_WIDTH * (stride + n),
                                      .facets = self->facets}};
     }
     return self;
@@ -144,7 +144,7 @@ static billiard_status new_transition(const bl_request *request, bl_transition *
     }
     *transition = &self->transition;
     self->transition.state_size = request->body->info.variables + 1;
-    self->transition.width = BL_BLOCK;
+    self->transition.width = BL_BATCH_WIDTH;
     self->transition.is_single_point = request->body->info.dimension == 0;
     return bl_direct_new(&self->transition.pool, request->body, formula, request->domain,
                          request->chosen_facets, &self->direct, error);
@@ -156,15 +156,15 @@ static void describe(const batch *pilots, bl_tuned *tuned)
     size_t n = pilots->variables;
     const double *points = pilots->attempts.points;
     for (size_t j = 0; j < n; j++) {
-        double offsets[BL_BLOCK], mean = 0;
-        for (size_t c = 0; c < BL_BLOCK; c++) {
-            mean += (points[c * n + j] - points[j]) / BL_BLOCK;
+        double offsets[BL_BATCH_WIDTH], mean = 0;
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
+            mean += (points[c * n + j] - points[j]) / BL_BATCH_WIDTH;
         }
         tuned->centre[j] = points[j] + mean;
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             offsets[c] = points[c * n + j] - tuned->centre[j];
         }
-        double spread = bl_length(BL_BLOCK, offsets) / sqrt(BL_BLOCK);
+        double spread = bl_length(BL_BATCH_WIDTH, offsets) / sqrt(BL_BATCH_WIDTH);
         tuned->weight[j] = spread > CONSTANT * fabs(points[j]) && isnormal(spread) ? 1 / spread : 0;
     }
     memcpy(tuned->starts.states, points, n * sizeof *points);
@@ -192,7 +192,7 @@ static billiard_status tune(bl_warmup *warmup, double rival, bl_tuned *tuned, bi
     batch *pilots = new_batch(&work, tuned->transition);
     bool failed = pool->failed || work.failed;
     if (!failed) {
-        pilots->count = BL_BLOCK;
+        pilots->count = BL_BATCH_WIDTH;
         advance(pilots, (bl_stream){.seed = request->options->seed, .step = warmup->step++}, 1,
                 NULL);
         describe(pilots, tuned);

@@ -31,7 +31,7 @@ static billiard_status move_locally(bl_rounded_batch *batch, billiard_error *err
 {
     size_t dimension = batch->tables->dimension;
     double width = 1 / (double)(dimension + 1);
-    double lifts[BL_BLOCK];
+    double lifts[BL_BATCH_WIDTH];
     bl_batch_keep(batch);
     bl_batch_gaussians(batch, 1);
     bl_batch_uniforms(batch);

@@ -4,8 +4,8 @@
 #include "density/factor.h"
 #include "density/proper.h"
 #include "walk/tuning/tune.h"
-#include "walk/variables/edges.h"
 #include "walk/variables/power_move.h"
+#include "walk/variables/short_directions.h"
 #include "walk/variables/trials.h"
 
 #include <math.h>

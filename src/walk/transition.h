@@ -16,7 +16,7 @@ struct bl_transition {
     bl_pool pool; /* Owns the struct and what it points to. */
     const bl_walk *walk;
     size_t state_size;    /* How many numbers say where one chain is. Only the walk reads them. */
-    size_t width;         /* How many chains step together in a batch, at most BL_BLOCK. */
+    size_t width;         /* How many chains step together in a batch, at most BL_BATCH_WIDTH. */
     bool is_single_point; /* The body is one point, so no step is ever taken. */
 };
 

@@ -137,10 +137,10 @@ static billiard_status count_visits(bl_pool *scratch, billiard_plan *plan,
 {
     bl_tuned *tuned = &plan->tuned;
     size_t variables = plan->body->info.variables;
-    bl_chains chains = bl_chains_new(scratch, BL_BLOCK, tuned->starts.state_size);
+    bl_chains chains = bl_chains_new(scratch, BL_BATCH_WIDTH, tuned->starts.state_size);
     bl_runner runner =
         bl_runner_new(scratch, tuned->transition, tuned->thin, &chains, request->options);
-    double *points = BL_NEW(scratch, double, BL_BLOCK *variables);
+    double *points = BL_NEW(scratch, double, BL_BATCH_WIDTH *variables);
     *seen = (visits){.least = BL_NEW(scratch, double, variables),
                      .most = BL_NEW(scratch, double, variables)};
     if (scratch->failed) {
@@ -152,7 +152,7 @@ static billiard_status count_visits(bl_pool *scratch, billiard_plan *plan,
     runner.step = bl_first_step(BL_FINDING_FACETS);
     while (seen->count < ENOUGH_VISITS &&
            seen->count + HOPELESS_DEFICIT > LEAST_SHARE * seen->draws) {
-        size_t facets[BL_BLOCK];
+        size_t facets[BL_BATCH_WIDTH];
         BL_TRY(bl_runner_warm_up(&runner, request->options, 1, NULL, NULL, NULL, error));
         BL_TRY(bl_runner_emit(&runner, variables, points, facets, error));
         for (size_t c = 0; c < chains.count; c++) {
@@ -162,7 +162,7 @@ static billiard_status count_visits(bl_pool *scratch, billiard_plan *plan,
                 add_visit(seen, variables, points + c * variables);
             }
         }
-        seen->draws += BL_BLOCK;
+        seen->draws += BL_BATCH_WIDTH;
     }
     return BILLIARD_OK;
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 100, CHAINS = BL_BLOCK / 2, STEPS = 10 * N, COLLISIONS = 3 * N };
+enum { N = 100, CHAINS = BL_BATCH_WIDTH / 2, STEPS = 10 * N, COLLISIONS = 3 * N };
 
 typedef struct bench {
     const bl_kernels *kernels;
@@ -59,15 +59,15 @@ static double flight(bench *b)
 
 static double sweep(bench *b)
 {
-    memset(b->points, 0, BL_BLOCK * N * sizeof(double));
+    memset(b->points, 0, BL_BATCH_WIDTH * N * sizeof(double));
     b->kernels->sweep(&b->tables.walls, &b->tables.axes, &b->stream, 0, STEPS, b->points, b->rows);
-    return (double)(BL_BLOCK * STEPS * b->tables.walls.normals.rows);
+    return (double)(BL_BATCH_WIDTH * STEPS * b->tables.walls.normals.rows);
 }
 
 static double normals(bench *b)
 {
-    b->kernels->random(&b->stream, true, BL_BLOCK, N, b->points, N);
-    return BL_BLOCK * N;
+    b->kernels->random(&b->stream, true, BL_BATCH_WIDTH, N, b->points, N);
+    return BL_BATCH_WIDTH * N;
 }
 
 /* A chain of multiplications of integers, each of which takes three cycles on x86-64. */
@@ -102,8 +102,8 @@ static bool lay_out(bl_pool *pool, polytope p, bench *b)
         rounded.region.slabs.upper[i] = p.b[i];
     }
     free(p.a);
-    b->points = BL_NEW(pool, double, BL_BLOCK *N);
-    b->rows = BL_NEW(pool, double, 5 * BL_BLOCK * bl_padded(p.rows));
+    b->points = BL_NEW(pool, double, BL_BATCH_WIDTH *N);
+    b->rows = BL_NEW(pool, double, 5 * BL_BATCH_WIDTH * bl_padded(p.rows));
     if (pool->failed || bl_tables_new(pool, &rounded, &b->tables, NULL) != BILLIARD_OK) {
         return false;
     }

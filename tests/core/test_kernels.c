@@ -64,11 +64,11 @@ static void test_vectors(void **state)
 static void check_products(const bl_kernels *kernels, gsl_rng *rng, const bl_matrix *a,
                            size_t count)
 {
-    double x[BL_BLOCK][MOST];
-    double out[BL_BLOCK][MOST] = {{0}};
+    double x[BL_BATCH_WIDTH][MOST];
+    double out[BL_BATCH_WIDTH][MOST] = {{0}};
     double alone[MOST];
-    const double *sources[BL_BLOCK];
-    double *targets[BL_BLOCK];
+    const double *sources[BL_BATCH_WIDTH];
+    double *targets[BL_BATCH_WIDTH];
     for (size_t c = 0; c < count; c++) {
         fill(rng, MOST, x[c]);
         sources[c] = x[c];
@@ -101,7 +101,7 @@ static void test_products(void **state)
         for (size_t i = 0; i < a.rows; i++) {
             fill(rng, columns, bl_row(&a, i));
         }
-        check_products(*state, rng, &a, columns % BL_BLOCK + 1);
+        check_products(*state, rng, &a, columns % BL_BATCH_WIDTH + 1);
         bl_pool_free(&pool);
     }
     gsl_rng_free(rng);
@@ -282,12 +282,12 @@ static size_t plain_flight(const bl_walls *walls, bool on_clock, double left, do
 static void check_flights(const bl_kernels *kernels, gsl_rng *rng, const bl_walls *walls,
                           bool on_clock)
 {
-    static double rows[BL_BLOCK][5][MOST];
-    double v[BL_BLOCK][DIMENSION];
-    bl_flight flights[BL_BLOCK];
-    bl_flight *pointers[BL_BLOCK];
+    static double rows[BL_BATCH_WIDTH][5][MOST];
+    double v[BL_BATCH_WIDTH][DIMENSION];
+    bl_flight flights[BL_BATCH_WIDTH];
+    bl_flight *pointers[BL_BATCH_WIDTH];
     memset(rows, 0, sizeof rows);
-    for (size_t c = 0; c < BL_BLOCK; c++) {
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
         bl_flight *flight = pointers[c] = &flights[c];
         *flight = (bl_flight){.slack = rows[c][0],
                               .speed = rows[c][1],
@@ -310,8 +310,8 @@ static void check_flights(const bl_kernels *kernels, gsl_rng *rng, const bl_wall
         assert_close(kernels->next_wall(walls, flight), ends[0], 1e-13);
         assert_int_equal(flight->row, row);
     }
-    kernels->fly(walls, 1000, BL_BLOCK, pointers);
-    for (size_t c = 0; c < BL_BLOCK; c++) {
+    kernels->fly(walls, 1000, BL_BATCH_WIDTH, pointers);
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
         double y[DIMENSION] = {0};
         assert_int_equal(flights[c].collisions,
                          plain_flight(walls, on_clock, 0.5 + (double)c, y, v[c]));
@@ -347,10 +347,10 @@ static void check_screened(const bl_kernels *kernels, gsl_rng *rng, const bl_wal
                            bool on_clock)
 {
     enum { ROWS = 512 };
-    static _Alignas(64) double rows[BL_BLOCK][4][ROWS];
-    double y[BL_BLOCK][2][DIMENSION] = {0}, v[BL_BLOCK][2][DIMENSION];
-    bl_flight flights[BL_BLOCK], *pointers[BL_BLOCK];
-    for (size_t c = 0; c < BL_BLOCK; c++) {
+    static _Alignas(64) double rows[BL_BATCH_WIDTH][4][ROWS];
+    double y[BL_BATCH_WIDTH][2][DIMENSION] = {0}, v[BL_BATCH_WIDTH][2][DIMENSION];
+    bl_flight flights[BL_BATCH_WIDTH], *pointers[BL_BATCH_WIDTH];
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
         pointers[c] = &flights[c];
         flights[c] = (bl_flight){.slack = rows[c][0],
                                  .speed = rows[c][1],
@@ -365,8 +365,8 @@ static void check_screened(const bl_kernels *kernels, gsl_rng *rng, const bl_wal
         memcpy(flights[c].slack, walls->upper, walls->rows * sizeof(double));
         bl_project(&walls->normals, v[c][0], flights[c].speed);
     }
-    kernels->fly_screened(walls, 1000, BL_BLOCK, pointers);
-    for (size_t c = 0; c < BL_BLOCK; c++) {
+    kernels->fly_screened(walls, 1000, BL_BATCH_WIDTH, pointers);
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
         assert_int_equal(flights[c].collisions,
                          plain_flight(walls, on_clock, 0.5 + (double)c, y[c][1], v[c][1]));
         for (size_t j = 0; j < DIMENSION; j++) {
@@ -414,10 +414,10 @@ static void test_sweeps(void **state)
         assert_true(extra != 2 || tables.axes.turns > DIMENSION);
         const bl_stream start = {.seed = 5, .step = 6, .first_chain = 7};
         bl_stream stream = start;
-        double *points = BL_NEW(&pool, double, DIMENSION *BL_BLOCK);
-        double *slack = BL_NEW(&pool, double, tables.walls.rows *BL_BLOCK);
+        double *points = BL_NEW(&pool, double, DIMENSION *BL_BATCH_WIDTH);
+        double *slack = BL_NEW(&pool, double, tables.walls.rows *BL_BATCH_WIDTH);
         kernels->sweep(&tables.walls, &tables.axes, &stream, 4, 71, points, slack);
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             double y[DIMENSION] = {0};
             for (size_t step = 0, row; step < 71; step++) {
                 double ways[2][DIMENSION] = {{0}};
@@ -429,7 +429,7 @@ static void test_sweeps(void **state)
                 y[axis] += low + plain_uniform(&start, c, step) * (high - low);
             }
             for (size_t j = 0; j < DIMENSION; j++) {
-                assert_close(points[j * BL_BLOCK + c], y[j], 1e-9);
+                assert_close(points[j * BL_BATCH_WIDTH + c], y[j], 1e-9);
             }
         }
         bl_pool_free(&pool);

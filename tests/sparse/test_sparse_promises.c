@@ -148,9 +148,9 @@ static void a_long_run_keeps_the_equations(void **state)
     (void)state;
     generated g = make_network(SPECIES, REACTIONS);
     billiard_options options = problems[0].options;
-    options.chains = BL_BLOCK;
+    options.chains = BL_BATCH_WIDTH;
     options.thin = 200000;
-    assert_passes(check_feasible(&g, draw_from(&g, BILLIARD_INTERIOR, options, BL_BLOCK)));
+    assert_passes(check_feasible(&g, draw_from(&g, BILLIARD_INTERIOR, options, BL_BATCH_WIDTH)));
     free_generated(&g);
 }
 
@@ -204,7 +204,7 @@ static void every_instruction_set_takes_the_same_steps(void **state)
     for (size_t rank = 1; bl_kernel_variant(rank) != NULL; rank++) {
         bl_line_batch other = bl_line_batch_new(&g.pool, table);
         run_kernels(bl_kernel_variant(rank), table, &other, deviations);
-        for (size_t i = 0; i < table->lines.count * BL_BLOCK; i++) {
+        for (size_t i = 0; i < table->lines.count * BL_BATCH_WIDTH; i++) {
             assert_true(other.coordinates[i] != 0);
             assert_close(other.values[i], first.values[i], 1e-8);
             assert_close(other.end_weights[i], first.end_weights[i], 1e-6 * first.end_weights[i]);

@@ -173,7 +173,7 @@ static void draw_together(const bl_direct *direct, const bl_attempts *attempts, 
 {
     const bl_solid *solid = direct->formula->factors->solid;
     size_t n = solid->variables;
-    size_t facets[BL_BLOCK];
+    size_t facets[BL_BATCH_WIDTH];
     size_t patch = direct->on_boundary ? direct->patches.cells[0].items[0] : BL_INSIDE;
     double *normals = direct->on_boundary ? attempts->normals : NULL;
     for (size_t c = 0; c < count; c++) {

@@ -44,7 +44,7 @@ typedef struct bl_attempts {
 } bl_attempts;
 
 /* Makes the attempts whose bits are set in `wanted`, and returns the bits of those that failed.
- * At first those are the lowest bits, up to BL_BLOCK of them. */
+ * At first those are the lowest bits, up to BL_BATCH_WIDTH of them. */
 uint32_t bl_direct_attempt(const bl_direct *direct, const bl_attempts *attempts, uint32_t wanted);
 
 #endif

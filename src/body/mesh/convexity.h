@@ -2,7 +2,7 @@
 #ifndef BL_BODY_MESH_CONVEXITY_H
 #define BL_BODY_MESH_CONVEXITY_H
 
-#include "body/mesh/tables.h"
+#include "body/mesh/mesh_tables.h"
 
 /* Refuses a surface that lies more than `forgiven` below its convex hull, and names the deepest
  * triangle. Otherwise it sets `depth` to the share of the width by which the surface may fall short

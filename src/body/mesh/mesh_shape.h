@@ -2,7 +2,7 @@
 #ifndef BL_BODY_MESH_MESH_SHAPE_H
 #define BL_BODY_MESH_MESH_SHAPE_H
 
-#include "body/mesh/tables.h"
+#include "body/mesh/mesh_tables.h"
 #include "body/shape.h"
 
 typedef struct bl_mesh_shape {

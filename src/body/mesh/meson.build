@@ -5,5 +5,5 @@ sources += files(
   'mesh_body.c',
   'mesh_shape.c',
   'surface.c',
-  'tables.c',
+  'mesh_tables.c',
 )

@@ -3,7 +3,7 @@
 #ifndef CLI_OUTPUTS_GZIP_H
 #define CLI_OUTPUTS_GZIP_H
 
-#include "archive.h"
+#include "saved_results.h"
 
 typedef struct gzip_stream gzip_stream;
 typedef void byte_sink(void *data, const void *bytes, size_t size);

@@ -1,7 +1,7 @@
 #include "marginals.h"
 
 #include "allocate.h"
-#include "parallel.h"
+#include "share_work.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

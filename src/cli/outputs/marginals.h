@@ -6,8 +6,8 @@
 #ifndef CLI_OUTPUTS_MARGINALS_H
 #define CLI_OUTPUTS_MARGINALS_H
 
-#include "archive.h"
 #include "columns.h"
+#include "saved_results.h"
 
 typedef struct {
     selection chosen;

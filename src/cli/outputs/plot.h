@@ -2,7 +2,7 @@
 #ifndef CLI_OUTPUTS_PLOT_H
 #define CLI_OUTPUTS_PLOT_H
 
-#include "summary.h"
+#include "summary_file.h"
 #include "traces.h"
 
 typedef struct {

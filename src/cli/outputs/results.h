@@ -2,8 +2,8 @@
 #ifndef CLI_OUTPUTS_RESULTS_H
 #define CLI_OUTPUTS_RESULTS_H
 
+#include "draws_file.h"
 #include "plot.h"
-#include "table.h"
 
 typedef struct {
     const request *asked;

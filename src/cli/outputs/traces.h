@@ -2,8 +2,8 @@
 #ifndef CLI_OUTPUTS_TRACES_H
 #define CLI_OUTPUTS_TRACES_H
 
-#include "archive.h"
 #include "columns.h"
+#include "saved_results.h"
 
 typedef struct {
     selection chosen;

@@ -47,8 +47,8 @@ void bl_batch_init(bl_pool *pool, const bl_walk_tables *tables, const bl_target 
         batch->user_gradients = BL_NEW(pool, double, width * target->frame->axes.columns);
     }
     if (tables->axes.starts != NULL) {
-        batch->lane_points = BL_NEW(pool, double, BL_BLOCK * tables->dimension);
-        batch->lane_slacks = BL_NEW(pool, double, BL_BLOCK *rows);
+        batch->lane_points = BL_NEW(pool, double, BL_BATCH_WIDTH * tables->dimension);
+        batch->lane_slacks = BL_NEW(pool, double, BL_BATCH_WIDTH *rows);
     }
     for (size_t i = 0; !pool->failed && i < width; i++) {
         bl_chain_state *chain = batch->all.chains[i] = &batch->chains[i];
@@ -68,7 +68,7 @@ billiard_status bl_active_call(const bl_rounded_batch *batch, const bl_active_ch
     double work =
         (with_gradients ? 2 : 1) * (bl_callback_work(axes->columns) + bl_product_work(axes));
     bl_matrix trials = batch->trials;
-    size_t facets[BL_BLOCK];
+    size_t facets[BL_BATCH_WIDTH];
     trials.rows = active->count;
     for (size_t i = 0; i < active->count; i++) {
         bl_chain_state *chain = active->chains[i];
@@ -96,7 +96,7 @@ static billiard_status find_energies(const bl_rounded_batch *batch, const bl_act
                                      billiard_error *error)
 {
     const bl_target *target = batch->target;
-    double energies[BL_BLOCK] = {0};
+    double energies[BL_BATCH_WIDTH] = {0};
     if (bl_target_has_general(target)) {
         BL_TRY(bl_active_call(batch, active, NULL, false, energies, error));
     }
@@ -202,8 +202,8 @@ double bl_chain_uniform(const bl_rounded_batch *batch, bl_chain_state *chain)
 void bl_active_combine(const bl_rounded_batch *batch, const bl_active_chains *active,
                        const bl_matrix *matrix, size_t from, size_t to)
 {
-    const double *sources[BL_BLOCK];
-    double *targets[BL_BLOCK];
+    const double *sources[BL_BATCH_WIDTH];
+    double *targets[BL_BATCH_WIDTH];
     double work = bl_product_work(matrix);
     for (size_t i = 0; i < active->count; i++) {
         memcpy(&sources[i], (char *)active->chains[i] + from, sizeof sources[i]);

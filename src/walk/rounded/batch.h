@@ -49,7 +49,7 @@ typedef struct bl_chain_state {
 /* Some of a batch's chains. */
 typedef struct bl_active_chains {
     size_t count;
-    bl_chain_state *chains[BL_BLOCK];
+    bl_chain_state *chains[BL_BATCH_WIDTH];
 } bl_active_chains;
 
 typedef struct bl_rounded_batch {
@@ -65,7 +65,7 @@ typedef struct bl_rounded_batch {
     bl_stream stream; /* Chain i has the number `first_chain + i`. */
     bl_pulse *pulse;  /* May be NULL. */
     double beaten;    /* The chains' work at the last bl_batch_beat(). */
-    double uniform[BL_BLOCK][2];
+    double uniform[BL_BATCH_WIDTH][2];
     bl_matrix trials;                     /* With general factors: the points of one call, */
     double *user_points, *user_gradients; /* and room for it in the user's variables. */
     double *lane_points, *lane_slacks;    /* For the sweep kernel, if the tables have its axes. */

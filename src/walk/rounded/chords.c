@@ -171,8 +171,8 @@ static void open_slice(const bl_rounded_batch *batch, bl_chain_state *chain, bl_
 billiard_status bl_slice_chords(const bl_rounded_batch *batch, size_t axis, billiard_error *error)
 {
     bl_active_chains searching = batch->all;
-    bl_line chords[BL_BLOCK];
-    double levels[BL_BLOCK];
+    bl_line chords[BL_BATCH_WIDTH];
+    double levels[BL_BATCH_WIDTH];
     for (size_t i = 0; i < searching.count; i++) {
         bl_chain_state *chain = searching.chains[i];
         BL_TRY(find_chord(batch, chain, axis, &chords[i], error));
@@ -180,8 +180,8 @@ billiard_status bl_slice_chords(const bl_rounded_batch *batch, size_t axis, bill
         levels[i] = chain->at.callback_energy - log(bl_chain_uniform(batch, chain));
     }
     for (int shrinks = 0; searching.count > 0; shrinks++) {
-        double times[BL_BLOCK];
-        double energies[BL_BLOCK];
+        double times[BL_BATCH_WIDTH];
+        double energies[BL_BATCH_WIDTH];
         for (size_t i = 0; i < searching.count; i++) {
             double share = bl_chain_uniform(batch, searching.chains[i]);
             times[i] = chords[i].low + share * (chords[i].high - chords[i].low);

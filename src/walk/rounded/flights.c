@@ -143,7 +143,7 @@ static void fly_among_walls(const bl_rounded_batch *batch, const bl_active_chain
 {
     const bl_walk_tables *tables = batch->tables;
     const bl_walls *walls = &tables->walls;
-    bl_flight *flights[BL_BLOCK];
+    bl_flight *flights[BL_BATCH_WIDTH];
     for (size_t i = 0; i < active->count; i++) {
         flights[i] = &active->chains[i]->flight;
         memset(flights[i]->impulse, 0, walls->rows * sizeof(double));
@@ -177,7 +177,7 @@ static void fly_screened(const bl_rounded_batch *batch, const bl_active_chains *
                          size_t limit)
 {
     const bl_walk_tables *tables = batch->tables;
-    bl_flight *flights[BL_BLOCK];
+    bl_flight *flights[BL_BATCH_WIDTH];
     for (size_t i = 0; i < active->count; i++) {
         flights[i] = &active->chains[i]->flight;
         flights[i]->point = active->chains[i]->at.point;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Half a batch fills the product kernel's tile, and gives threads twice as many tasks. */
-#define USUAL_WIDTH (BL_BLOCK / 2)
+#define USUAL_WIDTH (BL_BATCH_WIDTH / 2)
 
 bl_rounded_transition bl_rounded_transition_of(const bl_walk *walk, bl_problem *problem)
 {
@@ -16,7 +16,7 @@ bl_rounded_transition bl_rounded_transition_of(const bl_walk *walk, bl_problem *
     bool takes_batches = general != NULL && general->callback.batch != NULL;
     return (bl_rounded_transition){.base = {.walk = walk,
                                             .state_size = bl_rounded_state_size(dimension),
-                                            .width = takes_batches ? BL_BLOCK : USUAL_WIDTH,
+                                            .width = takes_batches ? BL_BATCH_WIDTH : USUAL_WIDTH,
                                             .is_single_point = dimension == 0},
                                    .problem = problem,
                                    .target = &problem->target,

@@ -159,9 +159,9 @@ void bl_tables_add_screen(bl_pool *pool, bl_walk_tables *tables)
                         .gram = BL_NEW(pool, float, count *rows),
                         .width = BL_NEW(pool, float, rows),
                         .nearest = tables->nearest_wall};
-    double *some = BL_NEW(pool, double, BL_BLOCK *count);
-    for (size_t first = 0; !pool->failed && first < count; first += BL_BLOCK) {
-        size_t now = count - first < BL_BLOCK ? count - first : BL_BLOCK;
+    double *some = BL_NEW(pool, double, BL_BATCH_WIDTH *count);
+    for (size_t first = 0; !pool->failed && first < count; first += BL_BATCH_WIDTH) {
+        size_t now = count - first < BL_BATCH_WIDTH ? count - first : BL_BATCH_WIDTH;
         bl_combine_rows(&walls->columns, now, bl_row(&walls->normals, first), walls->normals.stride,
                         some, count);
         for (size_t i = 0; i < now; i++) {

@@ -10,7 +10,7 @@ void bl_batch_means_add(bl_batch_means *restrict means, const double *restrict v
 {
     double squares = 0;
     double steps = 0;
-    for (size_t c = 0; c < BL_BLOCK; c++) {
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
         double step = values[c] - means->last[c];
         squares += values[c] * values[c];
         steps += step * step;
@@ -20,7 +20,7 @@ void bl_batch_means_add(bl_batch_means *restrict means, const double *restrict v
     means->squares += squares;
     means->squared_steps += round > 0 ? steps : 0;
     if (round % group == group - 1) {
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             means->sum += means->open[c];
             means->squared_groups += means->open[c] * means->open[c];
         }
@@ -36,7 +36,7 @@ static double variance_of(const bl_batch_means *means, double draws)
 
 double bl_batch_means_time(const bl_batch_means *means, size_t rounds, size_t group)
 {
-    double draws = (double)(rounds * BL_BLOCK);
+    double draws = (double)(rounds * BL_BATCH_WIDTH);
     double variance = variance_of(means, draws);
     double between = means->squared_groups - means->sum * means->sum * (double)group / draws;
     return variance > 0 ? between / (draws * variance) : 0;
@@ -44,7 +44,7 @@ double bl_batch_means_time(const bl_batch_means *means, size_t rounds, size_t gr
 
 double bl_batch_means_correlation(const bl_batch_means *means, size_t rounds)
 {
-    double variance = variance_of(means, (double)(rounds * BL_BLOCK));
-    double step = means->squared_steps / (double)((rounds - 1) * BL_BLOCK);
+    double variance = variance_of(means, (double)(rounds * BL_BATCH_WIDTH));
+    double step = means->squared_steps / (double)((rounds - 1) * BL_BATCH_WIDTH);
     return variance > 0 ? 1 - step / (2 * variance) : 0;
 }

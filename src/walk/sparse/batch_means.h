@@ -9,7 +9,8 @@
 
 /* Starts as `{0}`. Its values should be roughly standard. */
 typedef struct bl_batch_means {
-    double last[BL_BLOCK], open[BL_BLOCK]; /* Each chain's last value, and its sum in this group. */
+    double last[BL_BATCH_WIDTH],
+        open[BL_BATCH_WIDTH]; /* Each chain's last value, and its sum in this group. */
     double sum, squares, squared_steps, squared_groups;
 } bl_batch_means;
 

@@ -29,15 +29,15 @@ static const double *weigh(const bl_line_table *table, const bl_chord_ends *ends
 {
     bl_kernel_variant(0)->weigh_chords(&table->lines, batch->values, ends->weights, LEAST_LENGTH,
                                        batch->end_weights);
-    return batch->end_weights + (table->lines.count - 1) * BL_BLOCK;
+    return batch->end_weights + (table->lines.count - 1) * BL_BATCH_WIDTH;
 }
 
 static void take_back(const bl_line_table *table, const bl_line_batch *batch, const bool *refused)
 {
     for (size_t k = 0; k < table->lines.count; k++) {
-        double *coordinates = batch->coordinates + k * BL_BLOCK;
-        const double *kept = batch->kept + k * BL_BLOCK;
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        double *coordinates = batch->coordinates + k * BL_BATCH_WIDTH;
+        const double *kept = batch->kept + k * BL_BATCH_WIDTH;
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             coordinates[c] = refused[c] ? kept[c] : coordinates[c];
         }
     }
@@ -49,20 +49,20 @@ static void take_back(const bl_line_table *table, const bl_line_batch *batch, co
 void bl_move_by_chord_ends(const bl_line_table *table, const bl_chord_ends *ends,
                            const bl_line_batch *batch, bl_stream *stream, size_t moves)
 {
-    double totals[BL_BLOCK];
+    double totals[BL_BATCH_WIDTH];
     memcpy(totals, weigh(table, ends, batch), sizeof totals);
     for (size_t move = 0; move < moves; move++) {
         stream->step += move > 0;
         uint64_t first_turn = stream->step % table->lines.turns * ends->stretch;
-        double uniforms[BL_BLOCK];
-        bool refused[BL_BLOCK];
+        double uniforms[BL_BATCH_WIDTH];
+        bool refused[BL_BATCH_WIDTH];
         stream->position = 0;
-        bl_kernel_variant(0)->random(stream, false, BL_BLOCK, 1, uniforms, 1);
+        bl_kernel_variant(0)->random(stream, false, BL_BATCH_WIDTH, 1, uniforms, 1);
         memcpy(batch->kept, batch->coordinates, table->lines.count * sizeof totals);
         bl_line_batch_sweep(table, batch, stream, first_turn, ends->stretch, false);
         bl_line_batch_sweep(table, batch, stream, first_turn, ends->stretch, true);
         const double *proposed = weigh(table, ends, batch);
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             refused[c] = !(uniforms[c] * totals[c] < proposed[c]);
             totals[c] = refused[c] ? totals[c] : proposed[c];
         }
@@ -84,7 +84,7 @@ static void find_ends(const bl_sparse_lines *lines, size_t k, const double *valu
     both[0] = (chord_end){-INFINITY, first};
     both[1] = (chord_end){INFINITY, first};
     for (const bl_crossing *at = first; at < last; at++) {
-        double moved = values[at->column * BL_BLOCK] * at->reciprocal;
+        double moved = values[at->column * BL_BATCH_WIDTH] * at->reciprocal;
         both[0] = at->back - moved > both[0].step ? (chord_end){at->back - moved, at} : both[0];
         both[1] = at->ahead - moved < both[1].step ? (chord_end){at->ahead - moved, at} : both[1];
     }
@@ -94,27 +94,28 @@ static size_t go_to_end(const bl_line_table *table, const bl_chord_ends *ends, c
                         double uniform, double *values)
 {
     size_t k = 0;
-    double level = uniform * sums[(table->lines.count - 1) * BL_BLOCK];
+    double level = uniform * sums[(table->lines.count - 1) * BL_BATCH_WIDTH];
     for (size_t last = table->lines.count - 1; k < last;) {
         size_t middle = (k + last) / 2;
-        bool before = level < sums[middle * BL_BLOCK];
+        bool before = level < sums[middle * BL_BATCH_WIDTH];
         last = before ? middle : last;
         k = before ? k : middle + 1;
     }
-    double below = k > 0 ? sums[(k - 1) * BL_BLOCK] : 0;
+    double below = k > 0 ? sums[(k - 1) * BL_BATCH_WIDTH] : 0;
     chord_end both[2];
     find_ends(&table->lines, k, values, both);
     double behind = ends->weights[both[0].crossing->column];
     double ahead = ends->weights[both[1].crossing->column];
-    bool forwards = (level - below) * (behind + ahead) >= behind * (sums[k * BL_BLOCK] - below);
+    bool forwards =
+        (level - below) * (behind + ahead) >= behind * (sums[k * BL_BATCH_WIDTH] - below);
     chord_end end = both[forwards];
     const bl_sparse *directions = &table->directions;
     for (size_t e = directions->starts[k]; e < directions->starts[k + 1]; e++) {
-        values[directions->indices[e] * BL_BLOCK] += end.step * directions->values[e];
+        values[directions->indices[e] * BL_BATCH_WIDTH] += end.step * directions->values[e];
     }
     const bl_sparse_wall *wall = &table->walls[end.crossing->column];
     const bl_wall_side *side = forwards == (end.crossing->rate > 0) ? &wall->upper : &wall->lower;
-    values[side->column * BL_BLOCK] = side->is_upper ? BL_FAR : -BL_FAR;
+    values[side->column * BL_BATCH_WIDTH] = side->is_upper ? BL_FAR : -BL_FAR;
     return bl_wall_side_facet(table->target, side);
 }
 

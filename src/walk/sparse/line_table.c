@@ -164,9 +164,9 @@ void bl_lay_out_cycle(bl_pool *pool, bl_line_table *table)
 
 bl_line_batch bl_line_batch_new(bl_pool *pool, const bl_line_table *table)
 {
-    size_t size = table->lines.count * BL_BLOCK;
+    size_t size = table->lines.count * BL_BATCH_WIDTH;
     return (bl_line_batch){.coordinates = BL_NEW(pool, double, size),
-                           .values = BL_NEW(pool, double, table->by_column.rows *BL_BLOCK),
+                           .values = BL_NEW(pool, double, table->by_column.rows *BL_BATCH_WIDTH),
                            .end_weights = BL_NEW(pool, double, size),
                            .kept = BL_NEW(pool, double, size)};
 }
@@ -175,8 +175,8 @@ void bl_line_batch_load(const bl_line_table *table, const bl_line_batch *batch, 
                         const double *rows, size_t stride)
 {
     for (size_t k = 0; k < table->lines.count; k++) {
-        for (size_t c = 0; c < BL_BLOCK; c++) {
-            batch->coordinates[k * BL_BLOCK + c] = c < count ? rows[c * stride + k] : 0;
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
+            batch->coordinates[k * BL_BATCH_WIDTH + c] = c < count ? rows[c * stride + k] : 0;
         }
     }
     bl_line_batch_refresh(table, batch);
@@ -187,7 +187,7 @@ void bl_line_batch_store(const bl_line_table *table, const bl_line_batch *batch,
 {
     for (size_t k = 0; k < table->lines.count; k++) {
         for (size_t c = 0; c < count; c++) {
-            rows[c * stride + k] = batch->coordinates[k * BL_BLOCK + c];
+            rows[c * stride + k] = batch->coordinates[k * BL_BATCH_WIDTH + c];
         }
     }
 }
@@ -221,7 +221,7 @@ static void write_variable(const bl_sparse_target *target, const double *values,
     size_t column = form->column[j];
     double offset = form->offset[j];
     if (column == BL_NO_COLUMN) {
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             lanes[c] = bl_smaller(bl_larger(offset, least), most);
         }
         return;
@@ -230,8 +230,9 @@ static void write_variable(const bl_sparse_target *target, const double *values,
     double origin = target->form.centre[column];
     double lower = target->form.lower[column];
     double upper = target->form.upper[column];
-    for (size_t c = 0; c < BL_BLOCK; c++) {
-        double value = bl_smaller(bl_larger(origin + values[column * BL_BLOCK + c], lower), upper);
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
+        double value =
+            bl_smaller(bl_larger(origin + values[column * BL_BATCH_WIDTH + c], lower), upper);
         lanes[c] = bl_smaller(bl_larger(offset + factor * value, least), most);
     }
 }
@@ -240,7 +241,7 @@ void bl_line_batch_points(const bl_line_table *table, const bl_line_batch *batch
                           const double *least, const double *most, double *points)
 {
     size_t variables = table->target->form.variables;
-    double tile[VARIABLES_PER_TILE][BL_BLOCK];
+    double tile[VARIABLES_PER_TILE][BL_BATCH_WIDTH];
     for (size_t first = 0; first < variables; first += VARIABLES_PER_TILE) {
         size_t now =
             variables - first < VARIABLES_PER_TILE ? variables - first : VARIABLES_PER_TILE;

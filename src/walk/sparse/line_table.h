@@ -31,7 +31,8 @@ void bl_lay_out_cycle(bl_pool *pool, bl_line_table *table);
 /* The cost of a step of a batch along a line, counted in non-zeros. */
 double bl_line_cost(const bl_line_table *table, size_t k);
 
-/* Arrays with BL_BLOCK numbers for each line or column. Drawing inside leaves the last two alone.
+/* Arrays with BL_BATCH_WIDTH numbers for each line or column. Drawing inside leaves the last two
+ * alone.
  */
 typedef struct bl_line_batch {
     double *coordinates, *values;

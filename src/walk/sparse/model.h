@@ -5,7 +5,7 @@
 #define BL_WALK_SPARSE_MODEL_H
 
 #include "linalg/saddle.h"
-#include "walk/sparse/target.h"
+#include "walk/sparse/sparse_target.h"
 
 typedef struct bl_sparse_model {
     bl_pool pool;

@@ -41,14 +41,14 @@ static void add_lanes(bl_lane_sums *sums, size_t count, const double *lanes)
     for (size_t i = 0; i < count; i++) {
         double sum = sums->draws > 0 ? sums->sums[i] : 0;
         double squares = sums->draws > 0 ? sums->squares[i] : 0;
-        for (size_t c = 0; c < BL_BLOCK; c++) {
-            sum += lanes[i * BL_BLOCK + c];
-            squares += lanes[i * BL_BLOCK + c] * lanes[i * BL_BLOCK + c];
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
+            sum += lanes[i * BL_BATCH_WIDTH + c];
+            squares += lanes[i * BL_BATCH_WIDTH + c] * lanes[i * BL_BATCH_WIDTH + c];
         }
         sums->sums[i] = sum;
         sums->squares[i] = squares;
     }
-    sums->draws += BL_BLOCK;
+    sums->draws += BL_BATCH_WIDTH;
 }
 
 void bl_sparse_pilots_init(bl_sparse_pilots *pilots, size_t watched)
@@ -95,16 +95,16 @@ static billiard_status run(bl_sparse_pilots *pilots, size_t steps, billiard_erro
 static void add_gauges(bl_sparse_pilots *pilots)
 {
     const bl_line_table *table = &pilots->transition->table;
-    double gauges[BL_BLOCK] = {0};
+    double gauges[BL_BATCH_WIDTH] = {0};
     for (size_t j = 0; j < table->by_column.rows; j++) {
-        const double *values = pilots->batch->lanes.values + j * BL_BLOCK;
+        const double *values = pilots->batch->lanes.values + j * BL_BATCH_WIDTH;
         double down = 1 / table->walls[j].lower.offset;
         double up = 1 / table->walls[j].upper.offset;
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             gauges[c] = bl_larger(gauges[c], bl_larger(values[c] * down, values[c] * up));
         }
     }
-    for (size_t c = 0; c < BL_BLOCK; c++) {
+    for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
         gauges[c] = pow(bl_smaller(gauges[c], 1), (double)table->lines.count);
     }
     add_lanes(&pilots->gauges, 1, gauges);
@@ -125,9 +125,9 @@ static void add_steps(bl_sparse_pilots *pilots)
     bl_stream stream = bl_sparse_pilots_stream(pilots);
     once.lines.order = pilots->each_line;
     once.lines.turns = count;
-    memcpy(lanes->kept, lanes->coordinates, count * BL_BLOCK * sizeof(double));
+    memcpy(lanes->kept, lanes->coordinates, count * BL_BATCH_WIDTH * sizeof(double));
     bl_line_batch_sweep(&once, lanes, &stream, 0, count, false);
-    bl_along(count * BL_BLOCK, lanes->coordinates, -1, lanes->kept, lanes->kept);
+    bl_along(count * BL_BATCH_WIDTH, lanes->coordinates, -1, lanes->kept, lanes->kept);
     add_lanes(&pilots->steps, count, lanes->kept);
 }
 
@@ -173,14 +173,14 @@ static void start_trial(const bl_sparse_pilots *pilots)
 static void record_round(const bl_sparse_pilots *pilots, size_t round, size_t group)
 {
     const bl_standard_form *form = &pilots->transition->target.form;
-    double totals[BL_BLOCK] = {0};
+    double totals[BL_BATCH_WIDTH] = {0};
     for (size_t j = 0; j < pilots->watched; j++) {
-        const double *values = pilots->batch->lanes.values + j * BL_BLOCK;
+        const double *values = pilots->batch->lanes.values + j * BL_BATCH_WIDTH;
         double lower = form->lower[j] - form->centre[j];
         double upper = form->upper[j] - form->centre[j];
-        double standard[BL_BLOCK];
-        double squares[BL_BLOCK];
-        for (size_t c = 0; c < BL_BLOCK; c++) {
+        double standard[BL_BATCH_WIDTH];
+        double squares[BL_BATCH_WIDTH];
+        for (size_t c = 0; c < BL_BATCH_WIDTH; c++) {
             double value = bl_smaller(bl_larger(values[c], lower), upper);
             standard[c] = (value - pilots->centres[j]) * pilots->scales[j];
             squares[c] = standard[c] * standard[c];
@@ -199,7 +199,7 @@ static bl_autocorrelation judge_trial(const bl_sparse_pilots *pilots, size_t gro
     size_t count = 2 * pilots->watched + 1;
     size_t rounds = GROUPS * group;
     double errors = sqrt(2 * log((double)count)) / 2;
-    double excess = 1 + errors * sqrt(2.0 / (GROUPS * BL_BLOCK));
+    double excess = 1 + errors * sqrt(2.0 / (GROUPS * BL_BATCH_WIDTH));
     bl_autocorrelation worst = {0, 0};
     for (size_t i = 0; i < count; i++) {
         double time = bl_batch_means_time(&pilots->means[i], rounds, group) / excess;
@@ -223,7 +223,7 @@ billiard_status bl_sparse_trial(void *data, size_t thin, double work, bl_trial *
     bl_sparse_pilots *pilots = data;
     const bl_sparse_transition *transition = pilots->transition;
     bool inside = transition->ends.weights == NULL;
-    size_t facets[BL_BLOCK];
+    size_t facets[BL_BATCH_WIDTH];
     trial->work = (double)thin * bl_sparse_step_work(transition) + bl_sparse_pass_work(transition);
     size_t group = trial->work < DEAR_DRAW ? LONG_GROUP : SHORT_GROUP;
     start_trial(pilots);

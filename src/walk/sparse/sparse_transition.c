@@ -24,7 +24,7 @@ bl_sparse_transition *bl_sparse_transition_new(const bl_walk *walk, const billia
     if (made != NULL) {
         made->body = body;
         made->base.state_size = body->info.dimension + walk->on_boundary;
-        made->base.width = BL_BLOCK;
+        made->base.width = BL_BATCH_WIDTH;
     }
     return made;
 }
@@ -102,7 +102,7 @@ static void take_steps(bl_sparse_batch *batch, bl_stream stream, size_t steps)
     stream.position = 0;
     if (is_on_boundary(transition)) {
         bl_move_by_chord_ends(&transition->table, &transition->ends, &batch->lanes, &stream, steps);
-        bl_kernel_variant(0)->random(&stream, false, BL_BLOCK, 1, batch->picks, 1);
+        bl_kernel_variant(0)->random(&stream, false, BL_BATCH_WIDTH, 1, batch->picks, 1);
     } else {
         bl_line_batch_sweep(&transition->table, &batch->lanes, &stream, first_turn, steps, false);
     }
@@ -113,14 +113,14 @@ billiard_status bl_sparse_advance(void *data, bl_stream stream, size_t steps, bi
     bl_sparse_batch *batch = data;
     double pass = bl_sparse_pass_work(batch->transition);
     double step = bl_sparse_step_work(batch->transition);
-    size_t most = (size_t)ceil(fmax(BL_PULSE_WORK / BL_BLOCK, PASSES_PER_BEAT * pass) / step);
+    size_t most = (size_t)ceil(fmax(BL_PULSE_WORK / BL_BATCH_WIDTH, PASSES_PER_BEAT * pass) / step);
     leave_ends(batch);
     for (size_t now; steps > 0; steps -= now, stream.step += now) {
         now = steps < most ? steps : most;
         double work = (double)now * step + pass;
         take_steps(batch, stream, now);
         batch->tally.work += work;
-        BL_TRY(bl_pulse_beat(batch->pulse, BL_BLOCK * work, error));
+        BL_TRY(bl_pulse_beat(batch->pulse, BL_BATCH_WIDTH * work, error));
     }
     return BILLIARD_OK;
 }
@@ -141,7 +141,7 @@ static billiard_status emit(void *data, double *points, size_t *facets, billiard
     (void)error;
     bl_sparse_batch *batch = data;
     const bl_sparse_transition *transition = batch->transition;
-    size_t unwanted[BL_BLOCK];
+    size_t unwanted[BL_BATCH_WIDTH];
     if (is_on_boundary(transition)) {
         bl_sparse_batch_land(batch, facets != NULL ? facets : unwanted);
     }

@@ -30,7 +30,7 @@ typedef struct bl_sparse_batch {
     bl_line_batch lanes;
     bl_pulse *pulse;
     size_t count;
-    double picks[BL_BLOCK];
+    double picks[BL_BATCH_WIDTH];
     bool is_at_ends; /* The values are those of the ends, and not of the coordinates. */
     bl_tally tally;  /* Of each chain. */
 } bl_sparse_batch;

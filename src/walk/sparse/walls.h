@@ -3,7 +3,7 @@
 #ifndef BL_WALK_SPARSE_WALLS_H
 #define BL_WALK_SPARSE_WALLS_H
 
-#include "walk/sparse/target.h"
+#include "walk/sparse/sparse_target.h"
 
 typedef struct bl_wall_side {
     double offset; /* From the origin, in the column that holds the wall; infinite if absent. */

@@ -4,7 +4,7 @@
 #ifndef BL_WALK_VARIABLES_POWER_MOVE_H
 #define BL_WALK_VARIABLES_POWER_MOVE_H
 
-#include "walk/variables/batch.h"
+#include "walk/variables/variable_batch.h"
 
 typedef struct bl_power_walk {
     bl_variables_transition common;

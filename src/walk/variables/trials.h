@@ -2,7 +2,7 @@
 #ifndef BL_WALK_VARIABLES_TRIALS_H
 #define BL_WALK_VARIABLES_TRIALS_H
 
-#include "walk/variables/batch.h"
+#include "walk/variables/variable_batch.h"
 
 /* Puts all the pilots, which are the starts of `tuned`, at a point of the body. */
 billiard_status bl_start_pilots(const double *point, bl_tuned *tuned, billiard_error *error);

@@ -1,8 +1,8 @@
 /* The product of two large matrices, at any strides and without allocation. */
-#ifndef BL_KERNEL_PRODUCT_H
-#define BL_KERNEL_PRODUCT_H
+#ifndef BL_KERNEL_MATRIX_PRODUCT_H
+#define BL_KERNEL_MATRIX_PRODUCT_H
 
-#include "kernel/dense.h"
+#include "kernel/dense_loops.h"
 
 /* A panel of b, PANEL_DEPTH rows of one tile's width, is copied to the stack and stays in the first
  * level of cache. BAND_ROWS rows of a pass over each panel in turn, and stay in the second. */

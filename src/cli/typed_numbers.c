@@ -1,4 +1,4 @@
-#include "numbers.h"
+#include "typed_numbers.h"
 
 #include "print.h"
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* What the walks in the user's own variables share. They need no rounded coordinates, keep sparse
  * densities sparse, and give a variable near 0 all its digits. Their tables follow from the body
  * and the density alone, so they save nothing of their own. */
-#ifndef BL_WALK_VARIABLES_BATCH_H
-#define BL_WALK_VARIABLES_BATCH_H
+#ifndef BL_WALK_VARIABLES_VARIABLE_BATCH_H
+#define BL_WALK_VARIABLES_VARIABLE_BATCH_H
 
 #include "walk/walk.h"
 
@@ -29,7 +29,7 @@ typedef struct bl_variables_batch {
     const bl_variables_transition *transition;
     size_t count;
     bl_matrix states;
-    bl_tally tallies[BL_BLOCK];
+    bl_tally tallies[BL_BATCH_WIDTH];
     bl_pulse *pulse; /* May be NULL. */
     double *scratch, *work;
     void *shape_scratch; /* For the body's oracles. */

@@ -1,6 +1,6 @@
 /* The options, in one table for the parser, the help and the checkpoint. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#ifndef CLI_OPTION_TABLE_H
+#define CLI_OPTION_TABLE_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "walk/variables/batch.h"
+#include "walk/variables/variable_batch.h"
 
 #include "body/polytope/polytope.h"
 
@@ -52,7 +52,7 @@ billiard_status bl_variables_transition_new(const bl_walk *walk, const bl_reques
         return BL_NO_MEMORY(error);
     }
     self->base.state_size = n;
-    self->base.width = BL_BLOCK;
+    self->base.width = BL_BATCH_WIDTH;
     self->body = body;
     self->density = request->density;
     self->is_box = bl_is_box(body);

@@ -1,6 +1,6 @@
 /* Kernels for vectors and dense matrices. */
-#ifndef BL_KERNEL_DENSE_H
-#define BL_KERNEL_DENSE_H
+#ifndef BL_KERNEL_DENSE_LOOPS_H
+#define BL_KERNEL_DENSE_LOOPS_H
 
 #include "kernel/kernels.h"
 #include "kernel/simd.h"

@@ -1,4 +1,4 @@
-#include "summary.h"
+#include "summary_file.h"
 
 #include "allocate.h"
 #include "decimal.h"

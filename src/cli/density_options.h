@@ -1,6 +1,6 @@
 /* The density that a command line gives. */
-#ifndef CLI_DENSITY_H
-#define CLI_DENSITY_H
+#ifndef CLI_DENSITY_OPTIONS_H
+#define CLI_DENSITY_OPTIONS_H
 
 #include "request.h"
 

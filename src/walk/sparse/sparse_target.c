@@ -1,4 +1,4 @@
-#include "walk/sparse/target.h"
+#include "walk/sparse/sparse_target.h"
 
 #include <math.h>
 #include <string.h>

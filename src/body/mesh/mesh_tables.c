@@ -1,4 +1,4 @@
-#include "body/mesh/tables.h"
+#include "body/mesh/mesh_tables.h"
 #include "core/order.h"
 
 /* The barycentric weights of a thinner triangle would keep fewer than five digits. */

@@ -1,6 +1,6 @@
 /* The bytes of the command's checkpoint. One function for each part both saves and restores it. */
-#ifndef CLI_OUTPUTS_ARCHIVE_H
-#define CLI_OUTPUTS_ARCHIVE_H
+#ifndef CLI_OUTPUTS_SAVED_RESULTS_H
+#define CLI_OUTPUTS_SAVED_RESULTS_H
 
 #include <stdbool.h>
 #include <stddef.h>

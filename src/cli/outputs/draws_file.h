@@ -1,6 +1,6 @@
 /* Draws as CSV or NumPy's .npy: the variables, then the facet and the normal if they are wanted. */
-#ifndef CLI_OUTPUTS_TABLE_H
-#define CLI_OUTPUTS_TABLE_H
+#ifndef CLI_OUTPUTS_DRAWS_FILE_H
+#define CLI_OUTPUTS_DRAWS_FILE_H
 
 #include "columns.h"
 #include "destination.h"

@@ -1,6 +1,6 @@
 /* --summary: a row of statistics for each variable. */
-#ifndef CLI_OUTPUTS_SUMMARY_H
-#define CLI_OUTPUTS_SUMMARY_H
+#ifndef CLI_OUTPUTS_SUMMARY_FILE_H
+#define CLI_OUTPUTS_SUMMARY_FILE_H
 
 #include "marginals.h"
 

@@ -1,7 +1,7 @@
 /* A polyhedron with its density, in the columns of its standard form. Each measured combination of
  * variables has one more row and one more free column, so that lines can be chosen to avoid it. */
-#ifndef BL_WALK_SPARSE_TARGET_H
-#define BL_WALK_SPARSE_TARGET_H
+#ifndef BL_WALK_SPARSE_SPARSE_TARGET_H
+#define BL_WALK_SPARSE_SPARSE_TARGET_H
 
 #include "core/progress.h"
 #include "density/density.h"

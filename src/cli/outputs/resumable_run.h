@@ -1,6 +1,6 @@
 /* --checkpoint: the sampler and the results so far, in one file. */
-#ifndef CLI_OUTPUTS_CHECKPOINT_H
-#define CLI_OUTPUTS_CHECKPOINT_H
+#ifndef CLI_OUTPUTS_RESUMABLE_RUN_H
+#define CLI_OUTPUTS_RESUMABLE_RUN_H
 
 #include "results.h"
 

@@ -1,4 +1,4 @@
-#include "archive.h"
+#include "saved_results.h"
 
 #include "core/staged_file.h"
 #include <errno.h>

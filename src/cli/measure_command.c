@@ -1,9 +1,9 @@
 /* billiard measure: volume, surface area and the facets' parts of it, or a density's integral. */
 #include "allocate.h"
 #include "bodies.h"
-#include "density.h"
+#include "density_options.h"
 #include "names.h"
-#include "progress.h"
+#include "progress_line.h"
 #include <billiard/measure.h>
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Making the tables of kernel/triangles.h from a closed surface that is about as round as the unit
  * ball and has the origin well inside. */
-#ifndef BL_BODY_MESH_TABLES_H
-#define BL_BODY_MESH_TABLES_H
+#ifndef BL_BODY_MESH_MESH_TABLES_H
+#define BL_BODY_MESH_MESH_TABLES_H
 
 #include "body/mesh/descent.h"
 #include "body/mesh/surface.h"

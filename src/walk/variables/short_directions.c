@@ -1,4 +1,4 @@
-#include "walk/variables/edges.h"
+#include "walk/variables/short_directions.h"
 
 #include "kernel/kernels.h"
 
@@ -29,7 +29,7 @@ static billiard_status eliminate(const bl_matrix *rows, size_t *pivots, const bl
 {
     for (size_t k = 0; k < rows->rows; k++) {
         double *taken = bl_row(rows, k);
-        BL_TRY(k % BL_BLOCK == 0 ? bl_progress_tick(progress, error) : BILLIARD_OK);
+        BL_TRY(k % BL_BATCH_WIDTH == 0 ? bl_progress_tick(progress, error) : BILLIARD_OK);
         for (size_t j = 0; j < rows->columns; j++) {
             pivots[k] = fabs(taken[j]) > fabs(taken[pivots[k]]) ? j : pivots[k];
         }

@@ -1,6 +1,6 @@
 /* Numbers as users type them. Messages start with `subject`. */
-#ifndef CLI_NUMBERS_H
-#define CLI_NUMBERS_H
+#ifndef CLI_TYPED_NUMBERS_H
+#define CLI_TYPED_NUMBERS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
-#include "table.h"
+#include "draws_file.h"
 
 #include "allocate.h"
 #include "decimal.h"
-#include "parallel.h"
+#include "share_work.h"
 #include <inttypes.h>
 #include <string.h>
 

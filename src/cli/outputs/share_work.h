@@ -1,6 +1,6 @@
 /* Sharing out the work on draws, which can take longer than making them. */
-#ifndef CLI_OUTPUTS_PARALLEL_H
-#define CLI_OUTPUTS_PARALLEL_H
+#ifndef CLI_OUTPUTS_SHARE_WORK_H
+#define CLI_OUTPUTS_SHARE_WORK_H
 
 #include <stddef.h>
 

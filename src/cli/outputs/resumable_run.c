@@ -1,9 +1,9 @@
 /* The file holds a signature, a format number, the recipe, the library's checkpoint, the results
  * and a CRC-32 of all that. Its own numbers are in the machine's byte order. */
-#include "checkpoint.h"
+#include "resumable_run.h"
 
 #include "allocate.h"
-#include "progress.h"
+#include "progress_line.h"
 #include "signals.h"
 #include <errno.h>
 #include <math.h>

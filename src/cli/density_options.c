@@ -1,8 +1,8 @@
-#include "density.h"
+#include "density_options.h"
 
 #include "allocate.h"
-#include "numbers.h"
 #include "table_files.h"
+#include "typed_numbers.h"
 #include <math.h>
 #include <string.h>
 

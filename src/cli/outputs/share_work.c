@@ -1,4 +1,4 @@
-#include "parallel.h"
+#include "share_work.h"
 
 #include <pthread.h>
 #include <stdbool.h>

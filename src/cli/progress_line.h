@@ -1,7 +1,7 @@
 /* The progress line, which shows if standard error is a terminal. A timer draws it, so it also runs
  * during work that makes no reports, such as reading a model. */
-#ifndef CLI_PROGRESS_H
-#define CLI_PROGRESS_H
+#ifndef CLI_PROGRESS_LINE_H
+#define CLI_PROGRESS_LINE_H
 
 /* `activity` is a static string. A `fraction` below 0 is not known, and gets no bar. */
 void show_progress(const char *activity, double fraction);

@@ -1,6 +1,6 @@
 /* Directions within a body's affine hull that each change as few variables as may be. */
-#ifndef BL_WALK_VARIABLES_EDGES_H
-#define BL_WALK_VARIABLES_EDGES_H
+#ifndef BL_WALK_VARIABLES_SHORT_DIRECTIONS_H
+#define BL_WALK_VARIABLES_SHORT_DIRECTIONS_H
 
 #include "core/progress.h"
 #include "kernel/matrix.h"
