@@ -1,9 +1,9 @@
 /* billiard sample: streams draws to the outputs, and says how good they are. */
 #include "bodies.h"
-#include "checkpoint.h"
 #include "density_options.h"
 #include "facets.h"
 #include "progress_line.h"
+#include "resumable_run.h"
 #include "signals.h"
 #include "verdict.h"
 #include <inttypes.h>

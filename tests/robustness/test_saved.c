@@ -143,7 +143,7 @@ static void on_case(action *act, const char *folder, const saved_case *which)
     billiard_body_free(body);
 }
 
-static void on_every_case(action *act, const char *folder)
+static void on_first_cases(action *act, const char *folder)
 {
     const billiard_density inner = {.size = sizeof inner,
                                     .mean = (double[]){0, 0, 0},
@@ -159,7 +159,7 @@ static void on_every_case(action *act, const char *folder)
     for (const entry *kind = catalogue; kind->name != NULL; kind++) {
         /* Format 1 is older than cones and meshes. */
         bool is_newer = strcmp(kind->name, "cone") == 0 || strcmp(kind->name, "mesh") == 0;
-        if (!is_newer || strcmp(folder, SAVED "/1") != 0) {
+        if (!is_newer) {
             on_case(act, folder,
                     &(saved_case){kind->name, kind->make, BILLIARD_SPECULAR_BILLIARD, NULL});
         }
@@ -169,18 +169,61 @@ static void on_every_case(action *act, const char *folder)
     }
 }
 
+static billiard_status make_large_simplex(billiard_body **body, billiard_error *failure)
+{
+    return billiard_body_simplex(body, MOST_VARIABLES, failure);
+}
+
+static maker *maker_of(const char *name)
+{
+    const entry *kind = catalogue;
+    while (strcmp(kind->name, name) != 0) {
+        kind++;
+    }
+    return kind->make;
+}
+
+/* The bodies, walks and densities that came with format 2. */
+static void on_second_cases(action *act, const char *folder)
+{
+    const billiard_density steep = {.size = sizeof steep, .rate = (double[MOST_VARIABLES]){20}};
+    const billiard_density powers = {.size = sizeof powers, .dirichlet = (double[]){0.3, 2, 1}};
+    const saved_case cases[] = {
+        {"cone", maker_of("cone"), BILLIARD_SPECULAR_BILLIARD, NULL},
+        {"mesh", maker_of("mesh"), BILLIARD_SPECULAR_BILLIARD, NULL},
+        {"independent", make_box, BILLIARD_INDEPENDENT_DRAWS, NULL},
+        {"sparse_sweeps", make_large_simplex, BILLIARD_COORDINATE_HIT_AND_RUN, &steep},
+        {"chord_ends", make_large_simplex, BILLIARD_CHORD_ENDS, NULL},
+        {"box_gibbs", make_box, BILLIARD_BOX_GIBBS, &densities[1]},
+        {"harmonic_flights", make_flat_polytope, BILLIARD_HARMONIC_FLIGHTS, &densities[1]},
+        {"power_slices", make_box, BILLIARD_COORDINATE_HIT_AND_RUN, &powers},
+        {"mode_jumps", make_box, BILLIARD_MODE_JUMPS, &densities[2]}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        on_case(act, folder, &cases[i]);
+    }
+}
+
 static void format_1_loads(void **state)
 {
     (void)state;
-    on_every_case(check_case, SAVED "/1");
+    on_first_cases(check_case, SAVED "/1");
+}
+
+static void format_2_loads(void **state)
+{
+    (void)state;
+    on_first_cases(check_case, SAVED "/2");
+    on_second_cases(check_case, SAVED "/2");
 }
 
 int main(int count, char **words)
 {
     if (count > 1) {
-        on_every_case(write_case, words[1]);
+        on_first_cases(write_case, words[1]);
+        on_second_cases(write_case, words[1]);
         return EXIT_SUCCESS;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(format_1_loads)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(format_1_loads),
+                                       cmocka_unit_test(format_2_loads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

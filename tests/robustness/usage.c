@@ -22,7 +22,9 @@ const billiard_density densities[] = {
 
 billiard_domain domain_of(billiard_walk walk)
 {
-    return walk <= BILLIARD_SPECULAR_BILLIARD ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR;
+    bool on_boundary = walk == BILLIARD_STOCHASTIC_BILLIARD || walk == BILLIARD_SPECULAR_BILLIARD ||
+                       walk == BILLIARD_CHORD_ENDS;
+    return on_boundary ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR;
 }
 
 static billiard_status fly(tracer *self, const double *direction, billiard_error *error)
