@@ -49,7 +49,8 @@ static void advance_in_lanes(bl_rounded_batch *batch, uint64_t position, size_t 
                            batch->lane_slacks);
     double entries =
         (double)tables->axes.starts[tables->axes.turns * BL_RUNS] / (double)tables->axes.turns;
-    double work = (double)(steps + dimension) * bl_sweep_step_work(entries, tables->walls.rows);
+    /* The refresh is left out, as tuning takes the work to grow in proportion to the steps. */
+    double work = (double)steps * bl_sweep_step_work(entries, tables->walls.rows);
     for (size_t i = 0; i < batch->all.count; i++) {
         for (size_t j = 0; j < dimension; j++) {
             batch->chains[i].at.point[j] = batch->lane_points[j * BL_BATCH_WIDTH + i];
