@@ -13,7 +13,9 @@ static void check_chain(gsl_rng *rng, const known *exact, billiard_walk walk)
     billiard_domain domain =
         walk == BILLIARD_STOCHASTIC_BILLIARD ? BILLIARD_BOUNDARY : BILLIARD_INTERIOR;
     size_t n = exact->n;
-    size_t steps = n < 100 ? 3000 : 1500;
+    /* In 10 dimensions a simplex's corners hold a chain for long, and it takes more steps to show
+     * 5%. */
+    size_t steps = n < 10 ? 3000 : n < 100 ? 9000 : 1500;
     draws starts =
         draw_from(exact->body, domain, (billiard_options){.seed = 51, .chains = RUNS}, RUNS);
     double lengths[RUNS] = {0};
