@@ -11,6 +11,14 @@
 #define BL_LOGARITHM_WORK 25       /* One logarithm or exponential, outside the kernels. */
 #define BL_FILTER_WORK 100         /* Keeping a position, and then accepting or rejecting a move. */
 
+/* One chain's share of the work on one non-zero of a sparse polytope: in a step, and in a product.
+ */
+#define BL_SPARSE_STEP_WORK 0.5
+#define BL_SPARSE_PRODUCT_WORK 0.15
+
+/* The logarithms, roots and exponential in the density of one component of a mixture. */
+#define BL_COMPONENT_WORK 100
+
 /* A product for one chain alone takes this many times as long as its share of a batch's. */
 #define BL_ALONE 3
 

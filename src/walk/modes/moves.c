@@ -5,9 +5,6 @@
 /* After this many, a slice has shrunk to within rounding of the present point. */
 #define MOST_SHRINKS 100
 
-/* The work of the logarithms, roots and exponential in the density of one component. */
-#define COMPONENT_WORK 100
-
 bl_mover bl_mover_new(bl_pool *pool, size_t dimension, size_t components)
 {
     return (bl_mover){.view = bl_standardised_new(pool, dimension),
@@ -21,7 +18,7 @@ static double look(bl_mover *mover, const bl_component *component, const bl_posi
 {
     bool on_boundary = mover->probe.batch->on_boundary;
     mover->probe.chain->tally.work +=
-        (on_boundary ? 2 : 1) * (COMPONENT_WORK + 3 * bl_product_work(&component->inverse));
+        (on_boundary ? 2 : 1) * (BL_COMPONENT_WORK + 3 * bl_product_work(&component->inverse));
     return component->log_weight +
            bl_component_log_density(component, on_boundary, position, &mover->view);
 }

@@ -1,12 +1,9 @@
 #include "walk/sparse/sparse_transition.h"
 
+#include "walk/costs.h"
 #include "walk/sparse/nearest_state.h"
 
 #include <math.h>
-
-/* One chain's share of the work on one non-zero: in a step, and in a product. */
-#define STEP_WORK 0.4
-#define PRODUCT_WORK 0.15
 
 /* A Metropolis move refreshes three times, weighs the chords, and keeps the coordinates. */
 #define PASSES_PER_MOVE 6
@@ -37,13 +34,13 @@ static bool is_on_boundary(const bl_sparse_transition *transition)
 double bl_sparse_pass_work(const bl_sparse_transition *transition)
 {
     const bl_sparse *rates = &transition->table.by_column;
-    return PRODUCT_WORK * (double)(bl_sparse_entries(rates) + 4 * rates->rows);
+    return BL_SPARSE_PRODUCT_WORK * (double)(bl_sparse_entries(rates) + 4 * rates->rows);
 }
 
 double bl_sparse_step_work(const bl_sparse_transition *transition)
 {
     const bl_line_table *table = &transition->table;
-    double turn = STEP_WORK * table->cycle_cost / (double)table->lines.turns;
+    double turn = BL_SPARSE_STEP_WORK * table->cycle_cost / (double)table->lines.turns;
     return is_on_boundary(transition) ? 2 * (double)transition->ends.stretch * turn +
                                             PASSES_PER_MOVE * bl_sparse_pass_work(transition)
                                       : turn;
