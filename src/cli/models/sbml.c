@@ -135,8 +135,8 @@ static outcome read_bound(sbml_file *file, size_t j, char *id, double *bound)
                                    "the bound %s of reaction %s is no parameter with a plain value",
                                    id, file->net->reaction_names[j]);
         }
-        free(id);
     }
+    free(id);
     return result;
 }
 
@@ -189,23 +189,41 @@ static outcome find_reaction(const sbml_file *file, const char *user, const char
                            : DONE;
 }
 
+/* libSBML gives a flux bound's texts as copies, unless they are empty. */
+static void free_text(const char *text)
+{
+    if (text != NULL && text[0] != '\0') {
+        free((char *)text);
+    }
+}
+
+static outcome apply_bound(const sbml_file *file, const char *reaction, const char *relation,
+                           double value)
+{
+    network *net = file->net;
+    size_t j;
+    TRY(find_reaction(file, "a flux bound", reaction, &j));
+    if (relation == NULL || relation[0] == '\0' || isnan(value)) {
+        return FAIL_IN_MODEL(net, "a flux bound of reaction %s has no operation or no value",
+                             net->reaction_names[j]);
+    }
+    net->lower[j] = relation[0] != 'l' ? fmax(net->lower[j], value) : net->lower[j];
+    net->upper[j] = relation[0] != 'g' ? fmin(net->upper[j], value) : net->upper[j];
+    return DONE;
+}
+
 /* Version 1 of the package lists the bounds apart from the reactions. */
 static outcome read_listed_bounds(const sbml_file *file)
 {
     const sbml_library *lib = &file->lib;
-    network *net = file->net;
     for (unsigned k = 0; k < lib->FbcModelPlugin_getNumFluxBounds(file->fbc); k++) {
         FluxBound_t *bound = lib->FbcModelPlugin_getFluxBound(file->fbc, k);
-        size_t j;
-        TRY(find_reaction(file, "a flux bound", lib->FluxBound_getReaction(bound), &j));
+        const char *reaction = lib->FluxBound_getReaction(bound);
         const char *relation = lib->FluxBound_getOperation(bound);
-        double value = lib->FluxBound_getValue(bound);
-        if (relation == NULL || relation[0] == '\0' || isnan(value)) {
-            return FAIL_IN_MODEL(net, "a flux bound of reaction %s has no operation or no value",
-                                 net->reaction_names[j]);
-        }
-        net->lower[j] = relation[0] != 'l' ? fmax(net->lower[j], value) : net->lower[j];
-        net->upper[j] = relation[0] != 'g' ? fmin(net->upper[j], value) : net->upper[j];
+        outcome result = apply_bound(file, reaction, relation, lib->FluxBound_getValue(bound));
+        free_text(reaction);
+        free_text(relation);
+        TRY(result);
     }
     return DONE;
 }

@@ -145,19 +145,19 @@ static double go_to(mover *chain, double s)
 }
 
 /* The callback's energy at the point. A body that is no polytope is asked whether it holds it. */
-static billiard_status ask(mover *chain, double *energy, billiard_error *error)
+static billiard_status ask(mover *chain, bool *inside, double *energy, billiard_error *error)
 {
     const bl_variables_transition *common = &chain->walk->common;
     const bl_shape *shape = common->body->shape;
-    bool inside = true;
+    *inside = true;
     if (common->body->polytope == NULL) {
         memset(chain->batch->shape_scratch, 0, shape->scratch_bytes);
         BL_TRY(
-            shape->oracles->contains(shape, chain->x, &inside, chain->batch->shape_scratch, error));
+            shape->oracles->contains(shape, chain->x, inside, chain->batch->shape_scratch, error));
         chain->tally->work += shape->cost;
     }
-    *energy = inside ? 0 : INFINITY;
-    if (!inside || !bl_density_has_callback(&chain->walk->callback)) {
+    *energy = *inside ? 0 : INFINITY;
+    if (!*inside || !bl_density_has_callback(&chain->walk->callback)) {
         return BILLIARD_OK;
     }
     double *x = chain->batch->work;
@@ -195,9 +195,11 @@ static billiard_status move(mover *chain, billiard_error *error)
     for (int shrinks = 0; shrinks < MOST_SHRINKS; shrinks++) {
         double s = low + uniform(chain) * (high - low);
         if (go_to(chain, s) <= level) {
+            bool inside;
             double energy;
-            BL_TRY(ask(chain, &energy, error));
-            if (energy <= callback_level) {
+            BL_TRY(ask(chain, &inside, &energy, error));
+            /* From where the density is zero any energy passes, but no point outside may. */
+            if (inside && energy <= callback_level) {
                 chain->callback_energy = energy;
                 return BILLIARD_OK;
             }
@@ -224,7 +226,8 @@ billiard_status bl_power_moves(bl_variables_batch *batch, size_t chain, bl_strea
                   .kept = batch->scratch,
                   .at_ends = {batch->scratch + n, batch->scratch + 2 * n}};
     self.stream.first_chain += (uint32_t)chain;
-    BL_TRY(ask(&self, &self.callback_energy, error));
+    bool inside;
+    BL_TRY(ask(&self, &inside, &self.callback_energy, error));
     for (size_t done = 0; done < moves; done++) {
         double work = self.tally->work;
         size_t edge = (size_t)(uniform(&self) * (double)edges->rows);
