@@ -29,10 +29,10 @@ typedef struct bl_format {
 
 extern const bl_format bl_format_1, bl_format_2;
 
-/* The format that is written. */
+/* The format that is written. Each object is a plan or a sampler. */
 #define BL_FORMAT 2
-void bl_write_plan(bl_writer *writer, const void *plan);
-void bl_write_sampler(bl_writer *writer, const void *sampler);
+void bl_write_plan(bl_writer *writer, const void *object);
+void bl_write_sampler(bl_writer *writer, const void *object);
 
 /* Reads a body's fingerprint, variables and dimension, and refuses those of another. */
 billiard_status bl_check_saved_body(bl_reader *reader, const billiard_body *body,

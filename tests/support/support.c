@@ -44,7 +44,9 @@ check_result check_status(billiard_status status, billiard_status expected,
 
 check_result check_close(double actual, double exact, double tolerance)
 {
-    return outcome(actual == exact || fabs(actual - exact) <= tolerance,
+    /* Volatile, or clang subtracts equal infinities ahead of the test, which raises a flag. */
+    volatile double subtracted = actual == exact ? 0 : exact;
+    return outcome(actual == exact || fabs(actual - subtracted) <= tolerance,
                    "%.17g, expected %.17g within %.3g", actual, exact, tolerance);
 }
 

@@ -169,7 +169,7 @@ billiard_status billiard_body_affine(billiard_body **body, const billiard_body *
         bl_record_image(*body, base, &map.matrix, offset);
     }
     bl_pool_free(&pool);
-    if (status == BILLIARD_OK && (*body)->pool.failed) {
+    if (*body != NULL && (*body)->pool.failed) {
         return bl_body_finish(*body, BL_NO_MEMORY(error), body, error);
     }
     if (*body != NULL) {

@@ -216,6 +216,16 @@ static billiard_status put_in_order(bl_pool *pool, ordering *self, const bl_face
     return take_other_rows(pool, self, &columns, system, error);
 }
 
+static bool is_all_dense(const bl_vertex_system *system, size_t variables)
+{
+    bool dense = system->solved && system->triangular == 0 && system->rows.count == variables;
+    for (size_t i = 0; dense && i < variables; i++) {
+        dense =
+            system->sources[i] == i && system->unknowns[i] == i && system->rows.starts[i + 1] == 0;
+    }
+    return dense;
+}
+
 billiard_status bl_vertex_system_new(bl_pool *pool, const bl_facet_rows *rows,
                                      const billiard_info *info, bl_vertex_system *system,
                                      billiard_error *error)
@@ -228,12 +238,18 @@ billiard_status bl_vertex_system_new(bl_pool *pool, const bl_facet_rows *rows,
     ordering self = {.facets = rows->facets.count, .facets_left = info->dimension};
     billiard_status status = put_in_order(pool, &self, rows, system, error);
     bl_pool_free(&self.work);
+    system->all_dense =
+        status == BILLIARD_OK && !pool->failed && is_all_dense(system, info->variables);
     return status;
 }
 
 void bl_vertex_begin(const bl_vertex_system *system, const double *values, double *x, double *work)
 {
     const bl_rows *rows = &system->rows;
+    if (system->all_dense) {
+        system->kernels->multiply(rows->count, system->scales, values, work);
+        return;
+    }
     size_t in_vectors = system->plain / BL_PAD * BL_PAD;
     if (in_vectors > 0) {
         system->kernels->multiply(in_vectors, system->scales, values, x);
@@ -261,7 +277,10 @@ void bl_vertex_finish(const bl_vertex_system *system, size_t count, double *x, s
     }
     bl_combine_rows(&system->inverse, count, work, work_stride, work + size, work_stride);
     for (size_t c = 0; c < count; c++, x += x_stride, work += work_stride) {
-        for (size_t k = 0; k < size; k++) {
+        if (system->all_dense) {
+            bl_along(size, system->centre, 1, work + size, x);
+        }
+        for (size_t k = 0; !system->all_dense && k < size; k++) {
             x[unknowns[k]] = system->centre[unknowns[k]] + work[size + k];
         }
     }

@@ -16,7 +16,8 @@ typedef struct bl_vertex_system {
      * equation has its value in `lower`. */
     bl_rows rows;
     size_t triangular;
-    size_t plain; /* So many of the first are bounds, each with the number of its variable. */
+    size_t plain;   /* So many of the first are bounds, each with the number of its variable. */
+    bool all_dense; /* The inverse alone takes the first values, in order, to all the variables. */
     const struct bl_kernels *kernels;
     size_t *sources; /* The facets' row that each came from, or SIZE_MAX for an equation. */
     size_t *unknowns;
