@@ -132,7 +132,8 @@ billiard_status bl_lq_with_progress(size_t rows, size_t columns, double *a, size
     bl_pool pool = {0};
     banded b = {.rows = rows, .columns = columns, .stride = a_stride};
     b.a = a;
-    b.height = (size_t)(BAND_WORK / ((double)rows * (double)columns + 1)) + BLOCK;
+    size_t affordable = (size_t)(BAND_WORK / ((double)rows * (double)columns + 1));
+    b.height = affordable > BLOCK ? affordable : BLOCK;
     b.room = BLOCK * (rows + 1 + (b.height < rows ? BLOCK + 1 : 0));
     b.reflectors = BL_NEW(&pool, double, rows + b.room);
     if (b.reflectors == NULL) {
