@@ -228,7 +228,7 @@ static void a_measurement_far_from_the_centre_is_exact(void **state)
 static void a_tiny_target_keeps_the_equations(void **state)
 {
     (void)state;
-    enum { N = 100 };
+    enum { N = 200 };
     generated g = make_heap(N);
     double rate[N] = {1e15};
     billiard_density density = {.size = sizeof density, .rate = rate};

@@ -10,11 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPECIES = 8, REACTIONS = 26, DRAWS = 100 };
+/* Without a density the dense sweeps win inside a small network, so that problem has a large one.
+ */
+enum { REACTIONS = 26, MANY_REACTIONS = 210, DRAWS = 100 };
 
 typedef struct problem {
     billiard_domain domain;
     billiard_options options;
+    size_t reactions;
 } problem;
 
 static const double rate[REACTIONS] = {[1] = 1, [4] = -0.5};
@@ -27,10 +30,16 @@ static const billiard_density every_factor = {
 
 #define OPTIONS .size = sizeof(billiard_options), .seed = 1, .chains = 37
 static const problem problems[] = {
-    {BILLIARD_INTERIOR, {OPTIONS, .walk = BILLIARD_COORDINATE_HIT_AND_RUN}},
+    {BILLIARD_INTERIOR, {OPTIONS, .walk = BILLIARD_COORDINATE_HIT_AND_RUN}, MANY_REACTIONS},
     {BILLIARD_INTERIOR,
-     {OPTIONS, .walk = BILLIARD_COORDINATE_HIT_AND_RUN, .density = &every_factor}},
-    {BILLIARD_BOUNDARY, {OPTIONS, .walk = BILLIARD_CHORD_ENDS}}};
+     {OPTIONS, .walk = BILLIARD_COORDINATE_HIT_AND_RUN, .density = &every_factor},
+     REACTIONS},
+    {BILLIARD_BOUNDARY, {OPTIONS, .walk = BILLIARD_CHORD_ENDS}, REACTIONS}};
+
+static generated network_for(const problem *p)
+{
+    return make_network(p->reactions / 3, p->reactions);
+}
 
 static billiard_plan *plan_for(const generated *g, const problem *p)
 {
@@ -45,10 +54,10 @@ static void draws_do_not_depend_on_threads_or_checkpoints(void **state)
 {
     (void)state;
     billiard_error error;
-    generated g = make_network(SPECIES, REACTIONS);
     for (const problem *p = problems; p < problems + COUNT_OF(problems); p++) {
-        static double whole[DRAWS][REACTIONS];
-        static double parts[DRAWS][REACTIONS];
+        generated g = network_for(p);
+        double *whole = BL_NEW(&g.pool, double, DRAWS *g.variables);
+        double *parts = BL_NEW(&g.pool, double, DRAWS *g.variables);
         billiard_plan *plan = plan_for(&g, p);
         billiard_options threaded = p->options;
         billiard_sampler *sampler;
@@ -56,21 +65,22 @@ static void draws_do_not_depend_on_threads_or_checkpoints(void **state)
         size_t size;
         threaded.threads = 3;
         assert_ok(billiard_sampler_from_plan(&sampler, plan, &p->options, &error), &error);
-        assert_ok(billiard_sampler_draw(sampler, DRAWS, whole[0], &error), &error);
+        assert_ok(billiard_sampler_draw(sampler, DRAWS, whole, &error), &error);
         billiard_sampler_free(sampler);
         assert_ok(billiard_sampler_new(&sampler, g.body, p->domain, &threaded, &error), &error);
-        assert_ok(billiard_sampler_draw(sampler, 41, parts[0], &error), &error);
+        assert_ok(billiard_sampler_draw(sampler, 41, parts, &error), &error);
         assert_ok(billiard_sampler_save(sampler, &buffer, &size, &error), &error);
         billiard_sampler_free(sampler);
         threaded.density = NULL;
         assert_ok(billiard_sampler_load(&sampler, g.body, buffer, size, &threaded, &error), &error);
-        assert_ok(billiard_sampler_draw(sampler, DRAWS - 41, parts[41], &error), &error);
-        assert_memory_equal(whole, parts, sizeof whole);
+        assert_ok(billiard_sampler_draw(sampler, DRAWS - 41, parts + 41 * g.variables, &error),
+                  &error);
+        assert_memory_equal(whole, parts, DRAWS * g.variables * sizeof *whole);
         free(buffer);
         billiard_sampler_free(sampler);
         billiard_plan_free(plan);
+        free_generated(&g);
     }
-    free_generated(&g);
 }
 
 static void put_word(unsigned char *bytes, uint64_t word)
@@ -105,7 +115,7 @@ static void a_damaged_section_is_refused_or_harmless(void **state)
 {
     (void)state;
     static const uint64_t words[] = {0, 1000, UINT64_MAX, 0x7fe0000000000000};
-    generated g = make_network(SPECIES, REACTIONS);
+    generated g = network_for(&problems[1]);
     for (const problem *p = problems + 1; p < problems + COUNT_OF(problems); p++) {
         billiard_plan *plan = plan_for(&g, p);
         const bl_transition *transition = plan->tuned.transition;
@@ -146,11 +156,13 @@ static void a_plan_grows_with_the_rows(void **state)
 static void a_long_run_keeps_the_equations(void **state)
 {
     (void)state;
-    generated g = make_network(SPECIES, REACTIONS);
+    generated g = network_for(&problems[0]);
     billiard_options options = problems[0].options;
     options.chains = BL_BATCH_WIDTH;
     options.thin = 200000;
-    assert_passes(check_feasible(&g, draw_from(&g, BILLIARD_INTERIOR, options, BL_BATCH_WIDTH)));
+    draws d = draw_from(&g, BILLIARD_INTERIOR, options, BL_BATCH_WIDTH);
+    assert_string_equal(d.method, "sparse-sweeps");
+    assert_passes(check_feasible(&g, d));
     free_generated(&g);
 }
 
@@ -158,13 +170,13 @@ static void a_chain_is_placed_at_a_point_or_inside(void **state)
 {
     (void)state;
     billiard_error error;
-    generated g = make_network(SPECIES, REACTIONS);
+    generated g = network_for(&problems[0]);
     billiard_plan *plan = plan_for(&g, &problems[0]);
     const bl_batch_ops *ops = &bl_sparse_batch_ops;
     void *batch = ops->new_batch(&g.pool, plan->tuned.transition);
-    double given[REACTIONS];
-    double found[REACTIONS];
-    double chain[REACTIONS];
+    double given[MANY_REACTIONS];
+    double found[MANY_REACTIONS];
+    double chain[MANY_REACTIONS];
     assert_ok(ops->load(batch, plan->tuned.starts.states, 1, &error), &error);
     assert_ok(ops->emit(batch, given, NULL, &error), &error);
     for (int far = 0; far < 2; far++) {
@@ -173,7 +185,7 @@ static void a_chain_is_placed_at_a_point_or_inside(void **state)
         assert_ok(ops->load(batch, chain, 1, &error), &error);
         assert_ok(ops->emit(batch, found, NULL, &error), &error);
         assert_passes(check_feasible(&g, (draws){.count = 1, .points = found}));
-        for (size_t j = 0; !far && j < REACTIONS; j++) {
+        for (size_t j = 0; !far && j < MANY_REACTIONS; j++) {
             assert_close(found[j], given[j], 1e-10);
         }
     }
@@ -196,7 +208,7 @@ static void run_kernels(const bl_kernels *kernels, const bl_line_table *table,
 static void every_instruction_set_takes_the_same_steps(void **state)
 {
     (void)state;
-    generated g = make_network(SPECIES, REACTIONS);
+    generated g = network_for(&problems[1]);
     billiard_plan *plan = plan_for(&g, &problems[1]);
     const bl_line_table *table = &((const bl_sparse_transition *)plan->tuned.transition)->table;
     bl_line_batch first = bl_line_batch_new(&g.pool, table);
@@ -224,7 +236,7 @@ static int cancel_at_zero(void *data, billiard_stage stage, double fraction)
 static void warm_up_can_be_cancelled_anywhere(void **state)
 {
     (void)state;
-    generated g = make_network(SPECIES, REACTIONS);
+    generated g = network_for(&problems[1]);
     for (const problem *p = problems + 1; p < problems + COUNT_OF(problems); p++) {
         for (int reports = 1; reports < 100; reports += 1 + reports / 8) {
             billiard_error error;
