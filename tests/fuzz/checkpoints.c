@@ -6,6 +6,7 @@
 #include "walk/rounded/rounded_walk.h"
 
 #include <endian.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,7 +106,7 @@ static bool is_brief(const billiard_plan *plan, size_t steps)
     double work = (double)steps * (bl_plan_is_filtered(plan) ? 1e6 : 100);
     if (transition->walk->batch == &bl_rounded_batch_ops) {
         const bl_tuning *tuning = &((const bl_rounded_transition *)transition)->tuning;
-        work *= (double)tuning->kicks * ((double)tuning->limit + 1) / 100;
+        work *= fmax(1, (double)tuning->kicks * ((double)tuning->limit + 1) / 100);
     }
     return work < 1e5;
 }
