@@ -144,3 +144,13 @@ check_result check_moment(const draws *found, size_t variable, int power, double
     free(values);
     return result;
 }
+
+billiard_sampler *new_sampler(const billiard_body *body, billiard_domain domain,
+                              billiard_options options)
+{
+    billiard_error error;
+    billiard_sampler *sampler;
+    options.size = sizeof options;
+    assert_ok(billiard_sampler_new(&sampler, body, domain, &options, &error), &error);
+    return sampler;
+}

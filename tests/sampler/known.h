@@ -43,4 +43,8 @@ void free_draws(draws *found);
 /* The mean of a power of a variable. */
 check_result check_moment(const draws *found, size_t variable, int power, double exact);
 
+/* Fills in the size of the options, and fails the test if there is no sampler. */
+billiard_sampler *new_sampler(const billiard_body *body, billiard_domain domain,
+                              billiard_options options);
+
 #endif

@@ -11,15 +11,6 @@ static billiard_error error;
 static double points[COUNT * N];
 static const draws drawn = {.count = COUNT, .n = N, .points = points};
 
-static billiard_sampler *sampler_of(const billiard_body *body, billiard_domain domain,
-                                    billiard_options options)
-{
-    billiard_sampler *sampler;
-    options.size = sizeof options;
-    assert_ok(billiard_sampler_new(&sampler, body, domain, &options, &error), &error);
-    return sampler;
-}
-
 static billiard_plan *plan_of(const billiard_body *body, billiard_domain domain,
                               billiard_options options)
 {
@@ -90,12 +81,12 @@ static void check_starts(const known *body, billiard_domain domain, billiard_wal
 {
     double starts[CHAINS * N], again[CHAINS * N];
     billiard_options options = {.seed = 2, .walk = walk};
-    billiard_sampler *first = sampler_of(body->body, domain, options);
+    billiard_sampler *first = new_sampler(body->body, domain, options);
     assert_ok(billiard_sampler_draw(first, 2 * CHAINS, points, &error), &error);
     assert_ok(billiard_sampler_points(first, starts, &error), &error);
     assert_memory_equal(starts, points + CHAINS * N, sizeof starts);
     options = (billiard_options){.seed = 3, .walk = walk, .starts = starts};
-    billiard_sampler *second = sampler_of(body->body, domain, options);
+    billiard_sampler *second = new_sampler(body->body, domain, options);
     assert_ok(billiard_sampler_points(second, again, &error), &error);
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         assert_close(again[i], starts[i], 1e-9);
@@ -138,7 +129,7 @@ static void check_continues(known (*make)(size_t, double), billiard_domain domai
     size_t first_reports = 0, later_reports = 0;
     billiard_options options = {
         .seed = 4, .walk = walk, .progress = count_reports, .progress_data = &first_reports};
-    billiard_sampler *sampler = sampler_of(bodies[0].body, domain, options);
+    billiard_sampler *sampler = new_sampler(bodies[0].body, domain, options);
     options = (billiard_options){
         .size = sizeof options, .progress = count_reports, .progress_data = &later_reports};
     size_t changes = 2 * COUNT / (4 * CHAINS);
@@ -191,7 +182,7 @@ static void test_the_density_stays_or_is_replaced(void **state)
     known box = known_box(N, 2), longer = known_box(N, 2.2);
     billiard_density first = {.size = sizeof first, .rate = (double[N]){2}};
     billiard_density second = {.size = sizeof first, .rate = (double[N]){3}};
-    billiard_sampler *sampler = sampler_of(
+    billiard_sampler *sampler = new_sampler(
         box.body, BILLIARD_INTERIOR,
         (billiard_options){.seed = 6, .density = &first, .walk = BILLIARD_BILLIARD_WALK});
     sampler = go_on(sampler, longer.body, NULL);
@@ -213,7 +204,7 @@ static void check_first_draws(const billiard_body *bodies[2], const billiard_den
 {
     enum { MANY = 1024 };
     billiard_sampler *next;
-    billiard_sampler *sampler = sampler_of(
+    billiard_sampler *sampler = new_sampler(
         bodies[0], BILLIARD_INTERIOR,
         (billiard_options){.seed = 9, .walk = walk, .chains = MANY, .density = densities[0]});
     billiard_options options = {.size = sizeof options, .density = densities[1]};
@@ -286,8 +277,8 @@ static void test_chord_ends_leave_a_vertex(void **state)
     }
     assert_ok(billiard_body_birkhoff(&body, ORDER, &error), &error);
     billiard_sampler *sampler =
-        sampler_of(body, BILLIARD_BOUNDARY,
-                   (billiard_options){.seed = 11, .walk = BILLIARD_CHORD_ENDS, .starts = starts});
+        new_sampler(body, BILLIARD_BOUNDARY,
+                    (billiard_options){.seed = 11, .walk = BILLIARD_CHORD_ENDS, .starts = starts});
     assert_ok(billiard_sampler_draw(sampler, SKIPPED, points, &error), &error);
     assert_ok(billiard_sampler_draw(sampler, KEPT, points, &error), &error);
     draws kept = {.count = KEPT, .n = ENTRIES, .points = points};

@@ -14,15 +14,6 @@ static billiard_error error;
 static double whole[COUNT][N];
 static double parts[COUNT][N];
 
-static billiard_sampler *new_sampler(const billiard_body *body, billiard_domain domain,
-                                     billiard_options options)
-{
-    billiard_sampler *sampler;
-    options.size = sizeof options;
-    assert_ok(billiard_sampler_new(&sampler, body, domain, &options, &error), &error);
-    return sampler;
-}
-
 static void draw(billiard_sampler *sampler, size_t count, void *points)
 {
     assert_ok(billiard_sampler_draw(sampler, count, points, &error), &error);
